@@ -1,0 +1,107 @@
+//! The second step of a build: the cheapest eight-wide tree that a binary hierarchy allows, by
+//! dynamic programming (Ylitie, Karras and Laine 2017).
+
+use arrayvec::ArrayVec;
+
+use super::ROOT;
+use super::node::{Child, Node, WIDTH};
+use super::split::Hierarchy;
+use crate::math::Lanes;
+
+/// What a node costs besides its area, so that fewer nodes win where areas are zero.
+const NODE_COST: f32 = 1e-30;
+
+/// Element `n` is the least total area of the nodes that a branch needs, given `n + 1` slots.
+pub(super) struct Costs([f32; WIDTH]);
+
+impl Costs {
+    #[inline]
+    pub(super) fn of_leaf(count: usize, area: f32) -> Self {
+        Self(std::array::from_fn(|n| if count <= n + 1 { 0.0 } else { area + NODE_COST }))
+    }
+
+    #[inline]
+    pub(super) fn of_parent([left, right]: [&Self; 2], area: f32) -> Self {
+        let mut shared = [f32::INFINITY; WIDTH];
+        for (taken, left) in left.0.iter().enumerate() {
+            for (shared, right) in shared[taken + 1..].iter_mut().zip(right.0) {
+                *shared = (left + right).lesser(*shared);
+            }
+        }
+        let as_node = area + NODE_COST + shared[WIDTH - 1];
+        Self(shared.map(|shared| shared.lesser(as_node)))
+    }
+}
+
+/// A branch, and the first of its entries.
+#[derive(Clone, Copy)]
+struct Run {
+    branch: usize,
+    start: usize,
+}
+
+struct Builder<'a> {
+    hierarchy: &'a Hierarchy,
+    nodes: Vec<Node>,
+}
+
+/// A node being filled, and those of its children that are nodes still to fill.
+struct Draft {
+    children: ArrayVec<Child, WIDTH>,
+    below: ArrayVec<Run, WIDTH>,
+    first_below: usize,
+}
+
+/// The nodes, with their children but without their boxes.
+pub(super) fn widen(hierarchy: &Hierarchy) -> Vec<Node> {
+    let mut nodes = Vec::with_capacity(hierarchy.entries.len() / 5 + 2);
+    nodes.resize(2, Node::EMPTY);
+    nodes[0].children[0] = Child::of_node(ROOT);
+    let mut builder = Builder { hierarchy, nodes };
+    builder.fill(ROOT as usize, Run { branch: hierarchy.branches.len() - 1, start: 0 });
+    builder.nodes.shrink_to_fit();
+    builder.nodes
+}
+
+impl Builder<'_> {
+    fn fill(&mut self, node: usize, run: Run) {
+        let first_below = self.nodes.len();
+        let mut draft = Draft { children: ArrayVec::new(), below: ArrayVec::new(), first_below };
+        self.open(run, WIDTH, &mut draft);
+        self.nodes[node].children[..draft.children.len()].copy_from_slice(&draft.children);
+        self.nodes.resize(first_below + draft.below.len(), Node::EMPTY);
+        for (below, run) in (first_below..).zip(draft.below) {
+            self.fill(below, run);
+        }
+    }
+
+    /// Spreads the parts of a branch over at most `slots` slots.
+    fn open(&self, Run { branch, start }: Run, slots: usize, draft: &mut Draft) {
+        let Hierarchy { entries, branches } = self.hierarchy;
+        if branches[branch].size == 1 {
+            let items = &entries[start..][..branches[branch].count as usize];
+            return draft.children.extend(items.iter().map(|entry| Child::of_item(entry.id())));
+        }
+        let right = branch - 1;
+        let left = right - branches[right].size as usize;
+        let cost = |taken: usize| {
+            branches[left].costs.0[taken - 1] + branches[right].costs.0[slots - taken - 1]
+        };
+        let taken =
+            (2..slots).fold(1, |best, next| if cost(next) < cost(best) { next } else { best });
+        let right_start = start + branches[left].count as usize;
+        self.place(Run { branch: left, start }, taken, draft);
+        self.place(Run { branch: right, start: right_start }, slots - taken, draft);
+    }
+
+    /// Opens a branch where that is cheaper, and otherwise gives it a node of its own.
+    fn place(&self, run: Run, slots: usize, draft: &mut Draft) {
+        let branch = &self.hierarchy.branches[run.branch];
+        if branch.count == 1 || branch.costs.0[slots - 1] < branch.costs.0[0] {
+            self.open(run, slots, draft);
+        } else {
+            draft.children.push(Child::of_node((draft.first_below + draft.below.len()) as u32));
+            draft.below.push(run);
+        }
+    }
+}

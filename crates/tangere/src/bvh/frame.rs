@@ -1,0 +1,80 @@
+//! The maps between a tree's space and the world under a pose, with bounds on their errors.
+//!
+//! Nothing here trusts the inverse. Any three directions can serve as axes to test boxes along; how
+//! far they are from the true inverse is measured, and becomes slack. A pose that flattens or is
+//! ill-conditioned so costs speed, never an answer.
+
+use super::space::Space;
+use crate::math::pose::Pose;
+use crate::math::vector::each_axis;
+use crate::math::{Matrix, ROUNDOFF, Vec3};
+
+/// Four roundings each in the pose formula for a vertex, in the same for the origin, and in the
+/// residual of the inverse; the rest covers second-order terms.
+pub(super) const NOISE: f64 = 16.0 * ROUNDOFF;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    /// A point `v` of the tree is within `noise` of `forward * v + origin` in the world.
+    pub(super) forward: Matrix,
+    pub(super) origin: Vec3,
+    pub(super) noise: Vec3,
+    /// For that world point `w`, `backward * (w - origin)` is within `slack` of `v`.
+    pub(super) backward: Matrix,
+    pub(super) slack: Vec3,
+}
+
+impl Frame {
+    #[inline(always)]
+    pub(crate) fn new(space: &Space, pose: &Pose, is_translation: bool) -> Self {
+        let extent = space.center.abs() + Vec3::all(space.unit);
+        let noise_of = |reach: Vec3| (reach + pose.translation.abs()) * NOISE + Vec3::all(1e-300);
+        if is_translation {
+            let noise = noise_of(extent);
+            return Self {
+                forward: Matrix::diagonal(space.unit),
+                origin: space.center + pose.translation,
+                noise,
+                backward: Matrix::diagonal(space.per_unit),
+                slack: noise * space.per_unit,
+            };
+        }
+        let noise = noise_of(pose.linear.abs().apply(extent));
+        let inverse = pose.linear.inverse().unwrap_or_else(|| stand_in_inverse(&pose.linear));
+        let product = inverse.after(&pose.linear);
+        let residual = Matrix(each_axis!(a = product.0, b = Matrix::IDENTITY.0 => a - b));
+        let backward = inverse.scaled(Vec3::all(space.per_unit));
+        Self {
+            forward: pose.linear.scaled(Vec3::all(space.unit)),
+            origin: pose.apply(space.center),
+            noise,
+            backward,
+            slack: residual.reach() + backward.abs().apply(noise),
+        }
+    }
+
+    /// A world point in the tree's space, and the slack there for all points within `half` of it.
+    #[inline(always)]
+    pub(super) fn locate(&self, point: Vec3, half: Vec3) -> [Vec3; 2] {
+        let offset = point - self.origin;
+        let doubt = self.backward.abs().apply(half + (offset.abs() + half) * NOISE);
+        [self.backward.apply(offset), self.slack + doubt]
+    }
+
+    /// The length in the world of each of the tree's axes, roughly.
+    #[inline(always)]
+    pub(super) fn axis_lengths(&self) -> Vec3 {
+        each_axis!(axis = self.forward.0 => axis.length())
+    }
+}
+
+/// Axes that still tell boxes apart within the plane onto which a pose flattens them.
+#[cold]
+fn stand_in_inverse(linear: &Matrix) -> Matrix {
+    let completed = (0..3).find_map(|axis| {
+        let mut completed = *linear;
+        completed.0[axis] = linear.0[(axis + 1) % 3].cross(linear.0[(axis + 2) % 3]).unit()?;
+        completed.inverse()
+    });
+    completed.unwrap_or(Matrix::ZERO)
+}

@@ -1,0 +1,96 @@
+//! An eight-wide tree of boxes. It knows boxes and ids, never shapes.
+//!
+//! Boxes are `f32`, in a [`Space`] of the tree's own. Every stored box is padded by [`PAD`] of its
+//! magnitude, and every query by the same share of its own, which covers all `f32` rounding between
+//! them. So a traversal may visit too much, but never too little.
+
+mod collapse;
+pub(crate) mod discs;
+pub(crate) mod extreme;
+pub(crate) mod frame;
+pub(crate) mod gap;
+pub(crate) mod node;
+pub(crate) mod overlap;
+mod own_pairs;
+pub(crate) mod pair;
+pub(crate) mod slabs;
+pub(crate) mod space;
+mod split;
+pub(crate) mod walk;
+
+use std::convert::Infallible;
+
+use self::node::{Bounds, Child, Node, Slot};
+use self::space::Space;
+use crate::math::{Vec3, threads};
+
+/// Thirty-two times the error of one `f32` operation; no box test has more than sixteen in a row.
+const PAD: f32 = 1.0 / (1 << 19) as f32;
+
+/// The least padding. It covers underflow, and its square is still a normal `f32`.
+const MIN_PAD: f32 = 1e-18;
+
+/// The most nodes on a path from the root. It sizes the traversals' stacks.
+const MAX_DEPTH: usize = 48;
+
+/// The most items in a tree, so that a node's index and a lane fit 32 bits together.
+pub(crate) const MAX_ITEMS: usize = 1 << 29;
+
+/// Node 0 has one slot, which holds the box and index of this node.
+const ROOT: u32 = 1;
+
+#[derive(Clone)]
+pub(crate) struct Tree {
+    /// A node comes before its children.
+    nodes: Vec<Node>,
+    pub(crate) space: Space,
+}
+
+impl Tree {
+    /// A tree of the items `0..count`, at least one. `span` gives an item's lowest and highest
+    /// coordinates, which `space` must cover.
+    pub(crate) fn build(
+        count: usize,
+        space: Space,
+        span: impl Fn(u32) -> [Vec3; 2] + Sync,
+    ) -> Self {
+        let hierarchy = split::Hierarchy::new(count, |item| space.bounds(span(item)));
+        let mut tree = Self { nodes: collapse::widen(&hierarchy), space };
+        tree.refit(space, span);
+        tree
+    }
+
+    /// Keeps the structure, and fits the boxes to where the items are now.
+    pub(crate) fn refit(&mut self, space: Space, span: impl Fn(u32) -> [Vec3; 2] + Sync) {
+        self.space = space;
+        let Ok(()) = threads::try_for_runs(&mut self.nodes, 1024, |_, nodes| {
+            for node in nodes {
+                for lane in 0..node::WIDTH {
+                    if let Some(item) = node.children[lane].item() {
+                        node.set(lane, space.bounds(span(item)).padded());
+                    }
+                }
+            }
+            Ok::<(), Infallible>(())
+        });
+        for index in (0..self.nodes.len()).rev() {
+            for lane in 0..node::WIDTH {
+                if let Some(below) = self.nodes[index].children[lane].node() {
+                    let bounds = self.node(below).union().padded();
+                    self.nodes[index].set(lane, bounds);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn node(&self, index: u32) -> &Node {
+        &self.nodes[index as usize]
+    }
+
+    #[inline(always)]
+    fn slot(&self, slot: Slot) -> (Child, Bounds) {
+        let node = self.node(slot.node());
+        (node.children[slot.lane()], node.get(slot.lane()))
+    }
+}

@@ -1,0 +1,141 @@
+//! The layout of a node: eight boxes side by side, each over one item or one node.
+
+use fearless_simd::{Simd, SimdFrom, f32x8};
+
+use super::{MIN_PAD, PAD};
+use crate::math::vector::each_axis;
+use crate::math::{Lanes, Vec3};
+
+pub(crate) const WIDTH: usize = 8;
+
+/// A box in a tree's space, or eight.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds<L = f32> {
+    pub(crate) low: Vec3<L>,
+    pub(crate) high: Vec3<L>,
+}
+
+impl<L: Lanes<Number = f32>> Bounds<L> {
+    /// The centre and half the size. An empty slot's centre is NaN, which fails every comparison.
+    #[inline(always)]
+    pub(super) fn center_and_half(&self) -> [Vec3<L>; 2] {
+        let half = self.low.x.constant(0.5);
+        [(self.high + self.low) * half, (self.high - self.low) * half]
+    }
+}
+
+impl Bounds {
+    #[inline(always)]
+    pub(super) fn padded(self) -> Self {
+        let pad = self.low.abs().max(self.high.abs()) * PAD + Vec3::all(MIN_PAD);
+        Self { low: self.low - pad, high: self.high + pad }
+    }
+}
+
+/// What is in a slot: an item, a node or nothing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Child(u32);
+
+impl Child {
+    const ITEM: u32 = 1 << 31;
+    pub(super) const NONE: Self = Self(u32::MAX);
+
+    pub(super) fn of_item(item: u32) -> Self {
+        Self(item | Self::ITEM)
+    }
+
+    pub(super) fn of_node(index: u32) -> Self {
+        Self(index)
+    }
+
+    #[inline(always)]
+    pub(super) fn node(self) -> Option<u32> {
+        (self.0 < Self::ITEM).then_some(self.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn item(self) -> Option<u32> {
+        (self.0 >= Self::ITEM && self != Self::NONE).then_some(self.id())
+    }
+
+    /// The item or node, whichever it is.
+    #[inline(always)]
+    pub(super) fn id(self) -> u32 {
+        self.0 & !Self::ITEM
+    }
+}
+
+/// A lane of a node.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot(u32);
+
+impl Slot {
+    /// The slot above the root.
+    pub(super) const TOP: Self = Self(0);
+
+    #[inline(always)]
+    pub(super) fn new(node: u32, lane: usize) -> Self {
+        Self(node << 3 | lane as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn node(self) -> u32 {
+        self.0 >> 3
+    }
+
+    #[inline(always)]
+    pub(super) fn lane(self) -> usize {
+        self.0 as usize & 7
+    }
+}
+
+/// 224 bytes, which lie in four cache lines wherever they start.
+#[derive(Clone)]
+#[repr(C, align(32))]
+pub(crate) struct Node {
+    /// The low and the high sides, by axis and lane. An empty slot runs from +∞ to −∞.
+    pub(super) sides: [[[f32; WIDTH]; 3]; 2],
+    pub(super) children: [Child; WIDTH],
+}
+
+impl Node {
+    pub(super) const EMPTY: Self = Self {
+        sides: [[[f32::INFINITY; WIDTH]; 3], [[f32::NEG_INFINITY; WIDTH]; 3]],
+        children: [Child::NONE; WIDTH],
+    };
+
+    #[inline(always)]
+    pub(super) fn bounds<S: Simd>(&self, simd: S) -> Bounds<f32x8<S>> {
+        Bounds { low: load(simd, &self.sides[0]), high: load(simd, &self.sides[1]) }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, lane: usize) -> Bounds {
+        Bounds { low: pick(&self.sides[0], lane), high: pick(&self.sides[1], lane) }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, lane: usize, bounds: Bounds) {
+        for axis in 0..3 {
+            self.sides[0][axis][lane] = bounds.low[axis];
+            self.sides[1][axis][lane] = bounds.high[axis];
+        }
+    }
+
+    pub(super) fn union(&self) -> Bounds {
+        (1..WIDTH).map(|lane| self.get(lane)).fold(self.get(0), |all, next| Bounds {
+            low: all.low.min(next.low),
+            high: all.high.max(next.high),
+        })
+    }
+}
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, [x, y, z]: &[[f32; WIDTH]; 3]) -> Vec3<f32x8<S>> {
+    each_axis!(lanes = Vec3::new(x, y, z) => f32x8::simd_from(simd, *lanes))
+}
+
+#[inline(always)]
+pub(super) fn pick([x, y, z]: &[[f32; WIDTH]; 3], lane: usize) -> Vec3<f32> {
+    Vec3::new(x[lane], y[lane], z[lane])
+}

@@ -1,0 +1,85 @@
+//! A ray against the boxes of a tree.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, mask32x8};
+
+use super::frame::{Frame, NOISE};
+use super::node::Node;
+use super::walk::Probe;
+use super::{MIN_PAD, PAD};
+use crate::math::vector::each_axis;
+use crate::math::{Lanes, Vec3};
+
+/// The least speed along an axis, which keeps 0 × ∞ out of the test. Over the whole tree it bends
+/// the ray by less than any frame's slack.
+const MIN_SPEED: f32 = 1e-18;
+
+/// Beyond this a frame is too loose to tell boxes apart, and the test could overflow.
+const MAX_SLACK: f64 = 1e9;
+
+/// A ray in a tree's space. Its measure is the distance travelled on its fastest axis.
+pub(crate) struct Slabs<S: Simd> {
+    /// Which side of each slab is met first.
+    near_side: Vec3<usize>,
+    slowness: Vec3<f32x8<S>>,
+    near_offset: Vec3<f32x8<S>>,
+    far_offset: Vec3<f32x8<S>>,
+    skipped: f64,
+    speed: f64,
+}
+
+impl<S: Simd> Slabs<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S, frame: &Frame, origin: Vec3, direction: Vec3) -> Self {
+        // Rounding turns the direction a little, which counts all the way to the far side.
+        let range = (origin - frame.origin).abs() + frame.forward.reach() + frame.noise;
+        let [mut start, mut slack] = frame.locate(origin, Vec3::all(range.largest() * NOISE));
+        let mut step = frame.backward.apply(direction);
+        let (mut speed, mut skipped) = (step.abs().largest(), 0.0);
+        let away = start.abs().largest() - slack.largest();
+        if !(slack.sum() < MAX_SLACK && speed > 1e-200) {
+            (start, step, slack, speed) = (Vec3::ZERO, Vec3::ZERO, Vec3::all(MAX_SLACK), 0.0);
+        } else if away > 4.0 {
+            // Starting near the tree keeps `f32` precise. A ray that is still far then misses it.
+            skipped = (away - 2.0) / speed;
+            let reach = Vec3::all(16.0 * MAX_SLACK);
+            start = (start + step * skipped).min(reach).max(-reach);
+        }
+        let start = start.single();
+        let step = (step * (1.0 / speed.greater(1e-200))).single();
+        let pad = (slack.single() * (1.0 + PAD)) + start.abs() * PAD + Vec3::all(MIN_PAD);
+        let slowness =
+            each_axis!(step = step => 1.0 / step.abs().greater(MIN_SPEED).copysign(step));
+        let (offset, lead) = (-start.times(slowness), pad.times(slowness.abs()));
+        let like = f32x8::splat(simd, 0.0);
+        Self {
+            near_side: each_axis!(slowness = slowness => usize::from(slowness < 0.0)),
+            slowness: slowness.spread(like),
+            near_offset: (offset - lead).spread(like),
+            far_offset: (offset + lead).spread(like),
+            skipped,
+            speed,
+        }
+    }
+
+    /// The measure up to which a hit at `t` or before can be.
+    #[inline(always)]
+    pub(crate) fn limit(&self, t: f64) -> f32 {
+        // The margin is far above the error of a computed `t`, so the order of visits cannot matter.
+        (((t * (1.0 + 1e-8) - self.skipped) * self.speed).greater(0.0) as f32) * (1.0 + PAD)
+    }
+}
+
+impl<S: Simd> Probe<S> for Slabs<S> {
+    #[inline(always)]
+    fn test(&self, node: &Node) -> (mask32x8<S>, f32x8<S>) {
+        let simd = self.slowness.x.simd;
+        let axes = Vec3::new(0, 1, 2);
+        let near = each_axis!(axis = axes, side = self.near_side, slowness = self.slowness, offset = self.near_offset =>
+            f32x8::simd_from(simd, node.sides[side & 1][axis]).mul_add_loose(slowness, offset));
+        let far = each_axis!(axis = axes, side = self.near_side, slowness = self.slowness, offset = self.far_offset =>
+            f32x8::simd_from(simd, node.sides[!side & 1][axis]).mul_add_loose(slowness, offset));
+        let enter = near.x.greater(near.y).greater(near.z.greater(near.z.constant(0.0)));
+        (enter.at_most(far.smallest()), enter)
+    }
+}

@@ -1,0 +1,51 @@
+//! A tree's own coordinates, in which everything lies within ±1.
+//!
+//! They keep `f32` precise for a model far from its origin, and free of overflow at any size.
+
+use super::node::Bounds;
+use crate::math::aabb::Aabb;
+use crate::math::{Lanes, Vec3};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Space {
+    pub(super) center: Vec3,
+    /// The length of one unit. A power of two, so that scaling by it is exact.
+    pub(super) unit: f64,
+    pub(super) per_unit: f64,
+}
+
+impl Space {
+    /// A space that covers `bounds`, centred on the median of a sample of `count` points. `f32` is
+    /// finest at the centre, and one stray vertex must not move that away from all the others.
+    pub(crate) fn covering(bounds: &Aabb, count: usize, point: impl Fn(usize) -> Vec3) -> Self {
+        const SAMPLES: usize = 15;
+        let samples: [Vec3; SAMPLES] = std::array::from_fn(|index| {
+            point(((2 * index + 1) as u64 * count as u64 / (2 * SAMPLES) as u64) as usize)
+        });
+        let median = |axis: usize| {
+            let rank = |value: f64| samples.iter().filter(|sample| sample[axis] < value).count();
+            let lower_half =
+                samples.iter().map(|sample| sample[axis]).filter(|&v| rank(v) <= SAMPLES / 2);
+            lower_half.fold(f64::NEG_INFINITY, f64::greater)
+        };
+        let center = Vec3::new(median(0), median(1), median(2));
+        let unit = power_of_two_above((bounds.max - center).max(center - bounds.min).largest());
+        Self { center, unit, per_unit: 1.0 / unit }
+    }
+
+    #[inline(always)]
+    pub(super) fn point(&self, point: Vec3) -> Vec3 {
+        (point - self.center) * self.per_unit
+    }
+
+    #[inline(always)]
+    pub(super) fn bounds(&self, [low, high]: [Vec3; 2]) -> Bounds {
+        Bounds { low: self.point(low).single(), high: self.point(high).single() }
+    }
+}
+
+/// At least 2⁻³⁰⁰, so that its reciprocal can be cubed.
+#[inline]
+pub(super) fn power_of_two_above(value: f64) -> f64 {
+    f64::from_bits(((value.to_bits() >> 52).max(1023 - 301) + 1) << 52)
+}

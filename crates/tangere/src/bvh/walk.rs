@@ -1,0 +1,157 @@
+//! Descending one tree. The stacks are fixed, so nothing allocates.
+
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, mask32x8};
+
+use super::node::Node;
+use super::{MAX_DEPTH, ROOT, Tree};
+use crate::math::Mask;
+
+/// A test of the eight boxes of a node.
+pub(crate) trait Probe<S: Simd> {
+    /// The slots that may matter, never an empty one, and for each a lower bound on the measure
+    /// being minimised. A negative bound counts as zero.
+    fn test(&self, node: &Node) -> (mask32x8<S>, f32x8<S>);
+}
+
+/// The slots of one node that are still to be visited, nearest first.
+///
+/// Picking the least each time needs no branch. Sorting needs several, and most slots are never
+/// reached.
+#[derive(Clone, Copy)]
+pub(super) struct Queue<S: Simd>(i32x8<S>);
+
+/// A bound on the keys of a [`Queue`].
+#[derive(Clone, Copy)]
+pub(super) struct Cutoff(i32);
+
+impl Cutoff {
+    #[inline(always)]
+    pub(super) fn new(limit: f32) -> Self {
+        Self(limit.abs().to_bits() as i32 | 7)
+    }
+}
+
+impl<S: Simd> Queue<S> {
+    /// Positive floats order as their bits do. The lowest three give way to the lane.
+    #[inline(always)]
+    pub(super) fn new((mask, bounds): (mask32x8<S>, f32x8<S>)) -> Self {
+        let lanes = i32x8::simd_from(bounds.simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+        let keys = (bounds.bitcast::<i32x8<S>>() & !7) | lanes;
+        Self(mask.select(keys, i32x8::splat(bounds.simd, i32::MAX)))
+    }
+
+    #[inline(always)]
+    pub(super) fn has_any(&self, cutoff: Cutoff) -> bool {
+        self.0.simd_le(cutoff.0).any_true()
+    }
+
+    /// Takes the nearest lane. There must be one.
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> usize {
+        let least = self.0.reduce_min();
+        self.0 = self.0.simd_eq(least).select(i32x8::splat(self.0.simd, i32::MAX), self.0);
+        least as usize & 7
+    }
+}
+
+impl Tree {
+    /// Visits the items whose boxes pass the probe with a bound of at most `limit`, in no set order.
+    #[inline(always)]
+    pub(crate) fn walk<S: Simd, B>(
+        &self,
+        probe: &impl Probe<S>,
+        limit: f32,
+        mut visit: impl FnMut(u32) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let mut stack = ArrayVec::<(&Node, u32), MAX_DEPTH>::new();
+        let (mut node, mut lanes) = (self.node(0), 1_u32);
+        loop {
+            let child = node.children[lanes.trailing_zeros() as usize & 7];
+            lanes &= lanes - 1;
+            if let Some(below) = child.node() {
+                if lanes != 0 {
+                    stack.push((node, lanes));
+                }
+                node = self.node(below);
+                let (mask, bounds) = probe.test(node);
+                lanes = (mask & bounds.simd_le(limit)).bits();
+            } else {
+                visit(child.id())?;
+            }
+            if lanes == 0 {
+                let Some(next) = stack.pop() else { return ControlFlow::Continue(()) };
+                (node, lanes) = next;
+            }
+        }
+    }
+
+    /// Visits items nearest first, up to `GROUP` at a time. Each visit returns the new limit.
+    #[inline(always)]
+    pub(crate) fn walk_nearest<S: Simd, const GROUP: usize>(
+        &self,
+        probe: &impl Probe<S>,
+        limit: f32,
+        mut visit: impl FnMut(Group<u32, GROUP>) -> f32,
+    ) {
+        let mut stack = ArrayVec::<(&Node, Queue<S>), MAX_DEPTH>::new();
+        let mut cutoff = Cutoff::new(limit);
+        let mut node = self.node(ROOT);
+        let mut queue = Queue::new(probe.test(node));
+        loop {
+            let mut group = Group::new();
+            'fill: while group.count < GROUP {
+                while !queue.has_any(cutoff) {
+                    let Some(next) = stack.pop() else { break 'fill };
+                    (node, queue) = next;
+                }
+                let child = node.children[queue.pop()];
+                if let Some(below) = child.node() {
+                    if queue.has_any(cutoff) {
+                        stack.push((node, queue));
+                    }
+                    node = self.node(below);
+                    queue = Queue::new(probe.test(node));
+                } else {
+                    group.push(child.id());
+                }
+            }
+            if group.count == 0 {
+                return;
+            }
+            cutoff = Cutoff::new(visit(group));
+        }
+    }
+}
+
+/// Up to `N` things to test side by side. Spare places repeat the first.
+#[derive(Clone, Copy)]
+pub(crate) struct Group<T, const N: usize> {
+    pub(crate) items: [T; N],
+    pub(crate) count: usize,
+}
+
+impl<T: Copy + Default, const N: usize> Group<T, N> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { items: [T::default(); N], count: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, item: T) {
+        if self.count == 0 {
+            self.items = [item; N];
+        }
+        self.items[self.count % N] = item;
+        self.count += 1;
+    }
+
+    /// A bit for each place in use.
+    #[inline(always)]
+    pub(crate) fn lanes(&self) -> u32 {
+        (1 << self.count) - 1
+    }
+}

@@ -1,0 +1,176 @@
+//! Determinants of coordinate differences: their exact signs, and accurate values.
+//!
+//! Each is first evaluated in floating point with a bound on its error. Only a result within that
+//! bound goes on to exact arithmetic.
+
+use super::sum::ExactSum;
+use crate::math::vector::each_axis;
+use crate::math::{Corners, ROUNDOFF, Vec3};
+
+/// −1, 0 or 1.
+pub(crate) type Sign = i32;
+
+/// The difference `[0] − [1]` of two points, not yet rounded.
+pub(crate) type Arrow = [Vec3; 2];
+
+/// Each of the six terms of a 3×3 determinant of differences passes through eight roundings. The
+/// ninth unit covers the second-order terms and the rounding of the bound itself.
+pub(super) const VOLUME_ERROR: f64 = 9.0 * ROUNDOFF;
+
+/// The same for the two terms of a 2×2 determinant, which pass through four.
+pub(super) const AREA_ERROR: f64 = 5.0 * ROUNDOFF;
+
+/// More than underflow can cost: 2⁻¹⁰⁷⁵ in a product of two differences, times a third below 2¹³⁰.
+pub(super) const UNDERFLOW: f64 = 1e-280;
+
+/// A value this many times its error bound has a relative error below 2⁻⁴⁰.
+const ACCURATE: f64 = (1_u64 << 40) as f64;
+
+#[inline(always)]
+pub(crate) fn sign(value: f64) -> Sign {
+    Sign::from(value > 0.0) - Sign::from(value < 0.0)
+}
+
+/// `u · (v × w)`, exact unless it is more than `margin` times its error bound.
+#[inline(always)]
+fn volume(rows: [Arrow; 3], margin: f64) -> f64 {
+    let [u, v, w] = [rows[0][0] - rows[0][1], rows[1][0] - rows[1][1], rows[2][0] - rows[2][1]];
+    let value = u.dot(v.cross(w));
+    let (u, v, w) = (u.abs(), v.abs(), w.abs());
+    let terms = Vec3::new(v.y * w.z + v.z * w.y, v.z * w.x + v.x * w.z, v.x * w.y + v.y * w.x);
+    if value.abs() > margin * (VOLUME_ERROR * u.dot(terms) + UNDERFLOW) {
+        value
+    } else {
+        exact_volume(&rows)
+    }
+}
+
+/// The rounded difference, and whether rounding lost nothing (Knuth's two-sum).
+#[inline(always)]
+fn difference([to, from]: Arrow) -> (Vec3, bool) {
+    let rounded = to - from;
+    let seen = to - rounded;
+    (rounded, ((to - (rounded + seen)) + (seen - from)).equals(Vec3::ZERO))
+}
+
+#[inline(never)]
+fn exact_volume(rows: &[Arrow; 3]) -> f64 {
+    // Shared corners and planes along the axes are most of what real meshes send here.
+    let [u, v, w] = rows;
+    let same = |a: &Arrow, b: &Arrow| a[0].equals(b[0]) & a[1].equals(b[1]);
+    let is_zero = |row: &Arrow| row[0].equals(row[1]);
+    let flat = each_axis!(u = u[0] - u[1], v = v[0] - v[1], w = w[0] - w[1] =>
+        (u == 0.0) & (v == 0.0) & (w == 0.0));
+    if flat.x | flat.y | flat.z || rows.iter().any(is_zero) || same(u, v) | same(u, w) | same(v, w)
+    {
+        return 0.0;
+    }
+
+    let mut sum = ExactSum::new();
+    let mut add = |u: Vec3, v: Vec3, w: Vec3| {
+        for (u, [vy, vz], [wy, wz]) in [
+            (u.x, [v.y, v.z], [w.y, w.z]),
+            (u.y, [v.z, v.x], [w.z, w.x]),
+            (u.z, [v.x, v.y], [w.x, w.y]),
+        ] {
+            sum.add(u, vy, wz);
+            sum.add(-u, vz, wy);
+        }
+    };
+    // The determinant is linear in each row, so a row that rounds is taken as its two ends.
+    let parts = |row: &Arrow| match difference(*row) {
+        (exact, true) => ([exact; 2], 1),
+        _ => ([row[0], -row[1]], 2),
+    };
+    let ((us, u_count), (vs, v_count), (ws, w_count)) = (parts(u), parts(v), parts(w));
+    for &u in &us[..u_count] {
+        for &v in &vs[..v_count] {
+            for &w in &ws[..w_count] {
+                if !(u.equals(v) | u.equals(w) | v.equals(w)) {
+                    add(u, v, w);
+                }
+            }
+        }
+    }
+    sum.value()
+}
+
+/// The sign of `u · (v × w)`.
+#[inline]
+pub(crate) fn volume_sign(rows: [Arrow; 3]) -> Sign {
+    sign(volume(rows, 1.0))
+}
+
+/// `u · (v × w)`, with its exact sign and a relative error below 2⁻⁴⁰.
+pub(crate) fn volume_value(rows: [Arrow; 3]) -> f64 {
+    volume(rows, ACCURATE)
+}
+
+/// The side of a triangle's plane that `point` is on: positive where the corners run anticlockwise.
+/// Zero in the plane, and for every point if the triangle has no area.
+#[inline]
+pub(crate) fn side(&[a, b, c]: &Corners, point: Vec3) -> Sign {
+    volume_sign([[point, a], [b, a], [c, a]])
+}
+
+/// Component `axis` of `u × v`, exact unless it is more than `margin` times its error bound.
+#[inline(always)]
+fn area([u, v]: [Arrow; 2], axis: usize, margin: f64) -> f64 {
+    let project = |point: Vec3| match axis {
+        0 => [point.y, point.z],
+        1 => [point.z, point.x],
+        _ => [point.x, point.y],
+    };
+    let points @ [a, b, c, d] = [project(u[0]), project(u[1]), project(v[0]), project(v[1])];
+    let (left, right) = ((a[0] - b[0]) * (c[1] - d[1]), (a[1] - b[1]) * (c[0] - d[0]));
+    let value = left - right;
+    if value.abs() > margin * (AREA_ERROR * (left.abs() + right.abs()) + UNDERFLOW) {
+        value
+    } else {
+        exact_area(&points)
+    }
+}
+
+#[inline(never)]
+fn exact_area(&[a, b, c, d]: &[[f64; 2]; 4]) -> f64 {
+    let both_terms_vanish = ((a[0] == b[0]) | (c[1] == d[1])) & ((a[1] == b[1]) | (c[0] == d[0]));
+    if both_terms_vanish || (a == c && b == d) {
+        return 0.0;
+    }
+    let mut sum = ExactSum::new();
+    for (u, v) in [(a, c), (d, a), (c, b), (b, d)] {
+        sum.add(u[0], v[1], 1.0);
+        sum.add(u[1], v[0], -1.0);
+    }
+    sum.value()
+}
+
+/// The sign of component `axis` of `u × v`.
+#[inline]
+pub(crate) fn area_sign(rows: [Arrow; 2], axis: usize) -> Sign {
+    sign(area(rows, axis, 1.0))
+}
+
+/// `u × v`, each component with its exact sign and a relative error below 2⁻⁴⁰.
+pub(crate) fn cross_value(rows: [Arrow; 2]) -> Vec3 {
+    each_axis!(axis = Vec3::new(0, 1, 2) => area(rows, axis, ACCURATE))
+}
+
+/// Which way `a`, `b`, `c` turn as seen from the tip of `axis`: positive for anticlockwise.
+#[inline]
+pub(crate) fn turn(a: Vec3, b: Vec3, c: Vec3, axis: usize) -> Sign {
+    area_sign([[b, a], [c, a]], axis)
+}
+
+/// A triangle's unit normal, to 1e-11 however thin it is, unless it has no area.
+#[inline]
+pub(crate) fn unit_normal(&[a, b, c]: &Corners) -> Option<Vec3> {
+    let (u, v) = (b - a, c - a);
+    let normal = u.cross(v);
+    let squared = normal.length_squared();
+    if squared > 1e-8 * u.length_squared() * v.length_squared() + UNDERFLOW {
+        Some(normal / squared.sqrt())
+    } else {
+        cross_value([[b, a], [c, a]]).unit()
+    }
+}

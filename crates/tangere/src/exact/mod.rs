@@ -1,0 +1,13 @@
+//! Exact predicates, and the point, segment, triangle and ray tests made of them.
+//!
+//! Every answer here is that of rational arithmetic, for any coordinates up to the limit.
+
+pub(crate) mod determinant;
+pub(crate) mod filter;
+pub(crate) mod meet;
+pub(crate) mod neighbors;
+pub(crate) mod overlap;
+mod planar;
+pub(crate) mod ray;
+mod sum;
+pub(crate) mod winding;

@@ -1,0 +1,175 @@
+//! Rays against triangles and boxes. Hit or miss is exact, which is what makes a mesh watertight.
+
+use super::determinant::{
+    Arrow, Sign, UNDERFLOW, VOLUME_ERROR, area_sign, cross_value, sign, volume_sign, volume_value,
+};
+use super::meet::{agree, point_triangle};
+use super::planar::edges;
+use crate::math::aabb::Aabb;
+use crate::math::closest::sorted;
+use crate::math::ray::Ray;
+use crate::math::{Corners, Lanes, ROUNDOFF, Vec3};
+
+/// A value this many times its error bound has a relative error below 2⁻³².
+const ACCURATE: f64 = (1_u64 << 32) as f64;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Strike {
+    /// With a relative error below 5e-10.
+    pub(crate) t: f64,
+    /// 1 on the side where the corners run anticlockwise, −1 on the other, 0 edge on.
+    pub(crate) side: Sign,
+}
+
+/// Where a ray first meets a triangle, whatever its limit.
+///
+/// This is the test of Möller and Trumbore (1997) with a bound on each determinant's error.
+#[inline(always)]
+pub(crate) fn triangle(ray: &Ray, corners @ &[a, b, c]: &Corners) -> Option<Strike> {
+    let (first, second, offset) = (b - a, c - a, ray.origin - a);
+    let (across, over) = (ray.direction.cross(second), offset.cross(first));
+    let facing = first.dot(across);
+    let flip = 1.0_f64.copysign(facing);
+    let (u, v) = (offset.dot(across) * flip, ray.direction.dot(over) * flip);
+    let w = facing.abs() - u - v;
+
+    let (size, distance) = (first.abs().max(second.abs()).largest(), offset.abs().largest());
+    let unit_error = 6.0 * VOLUME_ERROR * size;
+    let step_error = unit_error * ray.direction.abs().largest();
+    // `w` adds up three determinants; the doubling covers its own two roundings.
+    let error = 2.0 * step_error * (size + 2.0 * distance) + UNDERFLOW;
+    let (least, most) = (u.lesser(v).lesser(w), u.greater(v).greater(w));
+    if (least < -error) & (most > error) {
+        return None;
+    }
+    let height = second.dot(over);
+    if (least > error)
+        & (facing.abs() > ACCURATE * (step_error * size + UNDERFLOW))
+        & (height.abs() > ACCURATE * (unit_error * size * distance + UNDERFLOW))
+    {
+        let t = height / facing;
+        return (height * flip > 0.0).then_some(Strike { t, side: sign(facing) });
+    }
+    exact_triangle(ray, corners)
+}
+
+fn heading(ray: &Ray) -> Arrow {
+    [ray.direction, Vec3::ZERO]
+}
+
+#[inline(never)]
+fn exact_triangle(ray: &Ray, corners @ &[a, b, c]: &Corners) -> Option<Strike> {
+    let rims = edges(corners);
+    let twists = rims.map(|[p, q]| volume_sign([heading(ray), [ray.origin, p], [q, p]]));
+    if !agree(twists) {
+        return None;
+    }
+    let side = twists.iter().sum::<Sign>().signum();
+    if side == 0 {
+        return edge_on(ray, corners).map(|t| Strike { t, side });
+    }
+    // On an edge or corner, `t` comes from that alone, so that the triangles there tie exactly.
+    let t = match twists {
+        [0, _, 0] => reach_point(ray, a),
+        [0, 0, _] => reach_point(ray, b),
+        [_, 0, 0] => reach_point(ray, c),
+        _ => match twists.iter().position(|&twist| twist == 0) {
+            Some(rim) => reach_line(ray, rims[rim]),
+            None => ratio(
+                volume_value([[a, ray.origin], [b, a], [c, a]]),
+                volume_value([heading(ray), [b, a], [c, a]]),
+            ),
+        },
+    };
+    t.map(|t| Strike { t, side })
+}
+
+/// `distance / speed` unless it is negative, decided before the division can underflow.
+fn ratio(distance: f64, speed: f64) -> Option<f64> {
+    (sign(distance) * sign(speed) >= 0).then(|| (distance / speed).abs())
+}
+
+/// Where the ray reaches a point on its line.
+fn reach_point(ray: &Ray, point: Vec3) -> Option<f64> {
+    let axis = ray.direction.dominant_axis();
+    ratio(point[axis] - ray.origin[axis], ray.direction[axis])
+}
+
+/// Where the ray reaches a line that its own line crosses.
+fn reach_line(ray: &Ray, [p, q]: [Vec3; 2]) -> Option<f64> {
+    let (p, q) = if p.precedes(q) { (p, q) } else { (q, p) };
+    let speed = cross_value([heading(ray), [q, p]]);
+    let axis = speed.dominant_axis();
+    ratio(cross_value([[p, ray.origin], [q, p]])[axis], speed[axis])
+}
+
+/// Where a ray first meets a triangle that lies in one plane with it.
+fn edge_on(ray: &Ray, corners: &Corners) -> Option<f64> {
+    if point_triangle(ray.origin, corners) {
+        return Some(0.0);
+    }
+    let [a, b, c] = sorted(corners);
+    // These are parallel, and opposite for corners on opposite sides of the ray.
+    let offset =
+        |corner| [0, 1, 2].map(|axis| area_sign([heading(ray), [corner, ray.origin]], axis));
+    let [a, b, c] = [a, b, c].map(|corner| (corner, offset(corner)));
+    let at_corners =
+        [a, b, c].map(|(corner, offset)| reach_point(ray, corner).filter(|_| offset == [0; 3]));
+    let at_edges = [[a, b], [a, c], [b, c]].map(|[(p, from), (q, to)]| {
+        (0..3).any(|axis| from[axis] * to[axis] < 0).then(|| reach_line(ray, [p, q])).flatten()
+    });
+    at_corners.into_iter().chain(at_edges).flatten().reduce(f64::lesser)
+}
+
+/// Where a ray's line crosses a wall of a box.
+#[derive(Clone, Copy)]
+pub(crate) struct Wall {
+    pub(crate) t: f64,
+    pub(crate) axis: usize,
+}
+
+pub(crate) struct Passage {
+    /// Negative if the ray starts inside.
+    pub(crate) enter: Wall,
+    pub(crate) leave: Wall,
+}
+
+/// How a ray passes through a box, whatever its limit.
+#[inline]
+pub(crate) fn aabb(ray: &Ray, aabb: &Aabb) -> Option<Passage> {
+    let (mut near, mut far) = (aabb.min, aabb.max);
+    let mut enter = Wall { t: f64::NEG_INFINITY, axis: ray.direction.dominant_axis() };
+    let mut leave = Wall { t: f64::INFINITY, ..enter };
+    for axis in 0..3 {
+        let (start, step) = (ray.origin[axis], ray.direction[axis]);
+        if ((start < aabb.min[axis]) & (step <= 0.0)) | ((start > aabb.max[axis]) & (step >= 0.0)) {
+            return None;
+        }
+        if step < 0.0 {
+            (near[axis], far[axis]) = (far[axis], near[axis]);
+        }
+        let (from, to) = ((near[axis] - start) / step, (far[axis] - start) / step);
+        if step != 0.0 && from > enter.t {
+            enter = Wall { t: from, axis };
+        }
+        if step != 0.0 && to < leave.t {
+            leave = Wall { t: to, axis };
+        }
+    }
+    // The ray must enter each slab no later than it leaves each other one.
+    let in_time = |entered: usize, left: usize| {
+        let mut edge = near;
+        edge[left] = far[left];
+        let handedness = if left == (entered + 1) % 3 { 1 } else { -1 };
+        let lateness = area_sign([[edge, ray.origin], heading(ray)], 3 - entered - left);
+        lateness * handedness * sign(ray.direction[entered]) * sign(ray.direction[left]) <= 0
+    };
+    // Each `t` has been rounded twice.
+    let is_clear = (enter.t - leave.t).abs() > 8.0 * ROUNDOFF * leave.t + UNDERFLOW;
+    let hits = if is_clear {
+        enter.t < leave.t
+    } else {
+        (0..3).all(|axis| in_time(axis, (axis + 1) % 3) && in_time(axis, (axis + 2) % 3))
+    };
+    hits.then_some(Passage { enter, leave })
+}

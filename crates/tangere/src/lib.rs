@@ -1,0 +1,55 @@
+//! Exact, fast 3D collision detection.
+//!
+//! [`Aabb`] and [`Triangle`] are values that need no set-up, and [`batch`] tests many at once. A
+//! [`Shape`] is built once and placed with [`Shape::at`]; the [`Posed`] shape answers every query.
+//!
+//! ```
+//! use tangere::{Pose, Ray, Shape};
+//!
+//! let corners = [[-5.0, 0.0, -5.0], [-5.0, 0.0, 5.0], [5.0, 0.0, 5.0], [5.0, 0.0, -5.0]];
+//! let floor = Shape::mesh(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+//! let ground = floor.at(Pose::IDENTITY);
+//!
+//! let down = Ray::new([0.0, 3.0, 0.0], [0.0, -1.0, 0.0]);
+//! assert_eq!(ground.cast_ray(&down).map(|hit| hit.t), Some(3.0));
+//! assert_eq!(ground.distance(&floor.at(Pose::from_translation([0.0, 2.0, 0.0]))), 2.0);
+//! # Ok::<(), tangere::Error>(())
+//! ```
+//!
+//! Shapes are closed sets, so touching counts. Space is right-handed with y up. The same input
+//! gives the same bits on every CPU and with any number of threads.
+//!
+//! The `parallel` feature runs builds and batches on rayon's threads.
+
+#![forbid(unsafe_code)]
+
+// Each module uses only those above it.
+mod error;
+
+mod math;
+
+mod exact;
+
+mod bvh;
+
+mod shape;
+
+mod query;
+
+pub mod batch;
+
+#[cfg(test)]
+mod tests;
+
+pub use error::{Error, ErrorKind};
+pub use math::aabb::{Aabb, AabbContact, Face};
+pub use math::buffers::{Indices, Scalar, Vertices};
+pub use math::pose::Pose;
+pub use math::ray::Ray;
+pub use query::distance::ClosestPoints;
+pub use query::intersects::IntersectionSegment;
+pub use query::point::ClosestPoint;
+pub use query::ray::RayHit;
+pub use shape::Shape;
+pub use shape::posed::Posed;
+pub use shape::triangle::{Intersection, Polygon, Triangle};

@@ -1,0 +1,81 @@
+//! Choosing the instruction set at run time.
+//!
+//! Everything between `dispatch!` and a SIMD operation must be `#[inline(always)]`, closures too.
+//! A function left out of line is compiled for the baseline, and is then correct but very slow.
+
+use fearless_simd::Level;
+
+/// Evaluates `$body` with `$simd` bound to the best instruction set of this CPU.
+///
+/// On x86-64 that is AVX2 or SSE2. The other levels gain little on eight `f32` or four `f64` lanes,
+/// and each would be one more copy of every kernel.
+macro_rules! dispatch {
+    ($simd:ident => $body:expr) => {
+        $crate::math::simd::dispatch!($crate::math::simd::level(), $simd => $body)
+    };
+    ($level:expr, $simd:ident => $body:expr) => {{
+        let level: fearless_simd::Level = $level;
+        #[cfg(target_arch = "x86_64")]
+        let result = if let Some($simd) = level.as_avx2() {
+            fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+        } else {
+            let $simd = level.as_sse2().expect("x86-64 includes SSE2");
+            $crate::math::simd::out_of_line(#[inline(always)] || $body)
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!(level, $simd => $body);
+        result
+    }};
+}
+pub(crate) use dispatch;
+
+/// Keeps the baseline copy of a kernel, and its large stack frame, out of the caller.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+pub(crate) fn out_of_line<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+#[inline]
+pub(crate) fn level() -> Level {
+    #[cfg(test)]
+    if BASELINE.get() {
+        return Level::baseline();
+    }
+    Level::new()
+}
+
+#[cfg(test)]
+thread_local!(static BASELINE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+
+/// Runs `work` at each level that `dispatch!` can choose on this CPU.
+#[cfg(test)]
+pub(crate) fn at_each_level<R>(mut work: impl FnMut() -> R) -> [R; 2] {
+    [true, false].map(|baseline| {
+        BASELINE.set(baseline);
+        work()
+    })
+}
+
+/// The positions of the set bits of a lane mask, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mask: u32) -> SetBits {
+    SetBits(mask)
+}
+
+pub(crate) struct SetBits(u32);
+
+impl Iterator for SetBits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.0 == 0 {
+            return None;
+        }
+        let lane = self.0.trailing_zeros();
+        self.0 &= self.0 - 1;
+        // No mask has more than eight lanes; saying so removes bounds checks.
+        Some(lane as usize & 7)
+    }
+}

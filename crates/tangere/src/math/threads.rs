@@ -1,0 +1,38 @@
+//! Work that uses rayon under the `parallel` feature, and one thread without it.
+
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
+
+/// Whether work may be shared with other threads.
+pub(crate) fn available() -> bool {
+    #[cfg(feature = "parallel")]
+    return rayon::current_num_threads() > 1;
+    #[cfg(not(feature = "parallel"))]
+    false
+}
+
+pub(crate) fn join<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    #[cfg(feature = "parallel")]
+    return rayon::join(first, second);
+    #[cfg(not(feature = "parallel"))]
+    (first(), second())
+}
+
+/// Calls `work(start, run)` on runs of `items` that cover it, sharing them out when there are more
+/// than `grain` items. Gives the error of the earliest run that failed.
+pub(crate) fn try_for_runs<T: Send, E: Send>(
+    items: &mut [T],
+    grain: usize,
+    work: impl Fn(usize, &mut [T]) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    if items.len() > grain && available() {
+        #[cfg(feature = "parallel")]
+        return (items.par_chunks_mut(grain).enumerate())
+            .map(|(run, items)| work(run * grain, items))
+            .reduce(|| Ok(()), Result::and);
+    }
+    work(0, items)
+}

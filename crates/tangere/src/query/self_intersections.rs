@@ -1,0 +1,63 @@
+//! Where a mesh crosses itself.
+
+use std::convert::Infallible;
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::intersects::{side_of, sort_pairs};
+use crate::exact::neighbors;
+use crate::math::simd::{dispatch, level, set_bits};
+use crate::math::{Mask, threads};
+use crate::shape::Shape;
+use crate::shape::mesh::Mesh;
+
+/// The nodes searched at a time: few enough that their candidates are still in the cache when tested.
+const FORKS: usize = 16;
+
+impl Shape {
+    /// Every pair of triangles that share more than their common corners and edge: sorted, with the
+    /// lower id first. Corners are common if they are at the same position.
+    pub fn self_intersections(&self) -> Vec<[u32; 2]> {
+        let (mesh, level) = (&*self.0, level());
+        let nodes = mesh.tree.node_count();
+        let mut found = vec![Vec::new(); nodes.div_ceil(FORKS)];
+        let Ok(()) = threads::try_for_runs(&mut found, 8, |start, runs| {
+            let mut candidates = Vec::new();
+            for (run, found) in (start..).zip(runs) {
+                let forks = run * FORKS..nodes.min((run + 1) * FORKS);
+                dispatch!(level, simd => search(simd, mesh, forks, &mut candidates, found));
+            }
+            Ok::<(), Infallible>(())
+        });
+        let mut pairs = found.concat();
+        sort_pairs(&mut pairs);
+        pairs
+    }
+}
+
+#[inline(always)]
+fn search<S: Simd>(
+    simd: S,
+    mesh: &Mesh,
+    forks: Range<usize>,
+    candidates: &mut Vec<[u32; 2]>,
+    found: &mut Vec<[u32; 2]>,
+) {
+    mesh.tree.walk_own_pairs(
+        simd,
+        forks,
+        candidates,
+        #[inline(always)]
+        |pairs| {
+            let first = mesh.four_corners(simd, side_of(&pairs.items, 0));
+            let second = mesh.four_corners(simd, side_of(&pairs.items, 1));
+            for lane in set_bits(!neighbors::surely_apart(&first, &second).bits() & pairs.lanes()) {
+                let [a, b] = pairs.items[lane % 4];
+                if neighbors::cross(&mesh.corners(a), &mesh.corners(b)) {
+                    found.push([a.min(b), a.max(b)]);
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,40 @@
+//! Tests of the public API. They are inside the crate so that they can choose the SIMD level.
+
+#![allow(clippy::disallowed_methods, reason = "test inputs need not have the same bits everywhere")]
+
+mod bad_input;
+mod batches;
+mod boxes;
+mod hard_meshes;
+mod mesh_queries;
+mod real_data;
+mod triangles;
+
+mod support {
+    pub(super) mod meshes;
+    pub(super) mod random;
+    pub(super) mod rational;
+}
+
+use std::fmt::Debug;
+
+use crate::math::simd::at_each_level;
+
+/// The result of `work`, which must have the same bits at every SIMD level.
+fn same_at_each_level<R: Debug>(work: impl FnMut() -> R) -> R {
+    let [baseline, best] = at_each_level(work);
+    assert_eq!(format!("{baseline:?}"), format!("{best:?}"), "the SIMD levels differ");
+    best
+}
+
+fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
+    (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
+}
+
+#[track_caller]
+fn assert_close(actual: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (actual - expected).abs() <= tolerance,
+        "{actual:e} is not within {tolerance:e} of {expected:e}"
+    );
+}

@@ -1,0 +1,136 @@
+//! Generated meshes, and the real ones where they are at hand.
+
+use std::f64::consts::{PI, TAU};
+use std::path::PathBuf;
+
+use super::random::Random;
+use crate::{Pose, Posed, Shape, Triangle};
+
+#[derive(Clone, Default)]
+pub(crate) struct Model {
+    pub(crate) vertices: Vec<[f64; 3]>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+}
+
+impl Model {
+    pub(crate) fn cube(size: f64) -> Self {
+        let faces =
+            [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
+        Self {
+            vertices: (0..8)
+                .map(|corner| [0, 1, 2].map(|bit| (f64::from(corner >> bit & 1) - 0.5) * size))
+                .collect(),
+            triangles: faces.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect(),
+        }
+    }
+
+    /// A sheet of quads over the unit square.
+    pub(crate) fn sheet(
+        [columns, rows]: [u32; 2],
+        mut place: impl FnMut(f64, f64) -> [f64; 3],
+    ) -> Self {
+        let grid = |columns: u32, rows: u32| {
+            (0..rows).flat_map(move |row| (0..columns).map(move |column| (column, row)))
+        };
+        let fraction = |step: u32, steps: u32| f64::from(step) / f64::from(steps);
+        let quad = |(column, row): (u32, u32)| {
+            let (a, b) = (row * (columns + 1) + column, (row + 1) * (columns + 1) + column);
+            [[a, a + 1, b + 1], [a, b + 1, b]]
+        };
+        Self {
+            vertices: grid(columns + 1, rows + 1)
+                .map(|(column, row)| place(fraction(column, columns), fraction(row, rows)))
+                .collect(),
+            triangles: grid(columns, rows).flat_map(quad).collect(),
+        }
+    }
+
+    /// Closed by position only, and with triangles without area at its poles.
+    pub(crate) fn sphere(segments: [u32; 2]) -> Self {
+        Self::sheet(segments, |u, v| {
+            let (ring, around) = ((PI * (v % 1.0)).sin(), TAU * (u % 1.0));
+            [ring * around.cos(), (PI * v).cos(), ring * around.sin()]
+        })
+    }
+
+    pub(crate) fn soup(count: u32, mut triangle: impl FnMut() -> [[f64; 3]; 3]) -> Self {
+        Self {
+            vertices: (0..count).flat_map(|_| triangle()).collect(),
+            triangles: (0..count).map(|id| [3 * id, 3 * id + 1, 3 * id + 2]).collect(),
+        }
+    }
+
+    /// A small mesh of any style, about the origin or far from its own.
+    pub(crate) fn random(random: &mut Random) -> Self {
+        match random.below(5) {
+            0 => Self::sphere([9, 6]),
+            1 => Self::sheet([8, 8], |u, v| {
+                [2.0 * u - 1.0, random.pick(&[0.0, 0.0, 0.25]), 2.0 * v - 1.0]
+            }),
+            2 => Self::soup(40, || {
+                [(); 3].map(|()| random.lattice_point(2).map(|value| value / 2.0))
+            }),
+            3 => Self::cube(1.0),
+            _ => Self::soup(1 + random.below(120) as u32, || {
+                let (center, size) = (random.point(1.0), random.pick(&[1e-6, 0.1, 0.1, 0.3]));
+                [(); 3].map(|()| Pose::from_translation(center).transform_point(random.point(size)))
+            }),
+        }
+    }
+
+    pub(crate) fn real(name: &str) -> Option<Self> {
+        let (vertices, triangles) =
+            tangere_io::Model::load(data_file(&format!("meshes/{name}.obj"))?).unwrap().merged();
+        Some(Self { vertices, triangles })
+    }
+
+    pub(crate) fn moved(mut self, pose: Pose) -> Self {
+        self.vertices.iter_mut().for_each(|vertex| *vertex = pose.transform_point(*vertex));
+        self
+    }
+
+    pub(crate) fn inside_out(mut self) -> Self {
+        self.triangles.iter_mut().for_each(|triangle| triangle.reverse());
+        self
+    }
+
+    pub(crate) fn with(mut self, other: Self) -> Self {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(other.vertices);
+        self.triangles
+            .extend(other.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+        self
+    }
+
+    pub(crate) fn mesh(&self) -> Shape {
+        Shape::mesh(&self.vertices, &self.triangles).unwrap()
+    }
+
+    pub(crate) fn solid(&self) -> Shape {
+        Shape::solid(&self.vertices, &self.triangles).unwrap()
+    }
+}
+
+pub(crate) fn data_file(name: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("TANGERE_DATA");
+    if folder.is_none() {
+        eprintln!("skipped {name}: TANGERE_DATA is not set");
+    }
+    Some(PathBuf::from(folder?).join(name))
+}
+
+pub(crate) fn one_triangle(triangle: &Triangle) -> Shape {
+    Shape::mesh(&triangle.corners(), &[[0, 1, 2]]).unwrap()
+}
+
+/// The triangles in the world, by the documented formula.
+pub(crate) fn world_triangles(posed: &Posed) -> Vec<Triangle> {
+    let m = posed.pose().to_matrix();
+    let place = |[x, y, z]: [f64; 3]| {
+        [0, 1, 2].map(|i| ((m[i] * x + m[4 + i] * y) + m[8 + i] * z) + m[12 + i])
+    };
+    (0..)
+        .map_while(|id| posed.shape().triangle(id))
+        .map(|triangle| triangle.corners().map(place).into())
+        .collect()
+}

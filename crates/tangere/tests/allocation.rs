@@ -1,0 +1,28 @@
+//! Yes/no, ray and point queries never allocate. This test has its own binary for its allocator.
+
+use tangere::{Pose, Ray, Shape};
+
+#[test]
+fn queries_do_not_allocate() {
+    let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    let vertices: Vec<[f64; 3]> =
+        (0..200).flat_map(|at| corners.map(|[x, y, z]| [x + f64::from(at), y, z])).collect();
+    let faces = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
+    let triangles: Vec<[u32; 3]> =
+        (0..200).flat_map(|at| faces.map(|face| face.map(|corner| 4 * at + corner))).collect();
+    let row = Shape::solid(&vertices, &triangles).unwrap();
+    let counts = allocation_counter::measure(|| {
+        let here = row.at(Pose::IDENTITY);
+        for (height, touches) in [(1.0, true), (1.5, false)] {
+            let above = row.at(Pose::new([0.0, height, 0.0], [1.0, 0.0, 0.0, 9.0]));
+            assert_eq!(here.intersects(&above), touches);
+            assert!(here.is_within(&above, 0.75));
+        }
+        assert!(here.intersects(&row.at(Pose::from_translation([0.1; 3]).with_scale([1e-4; 3]))));
+        let ray = Ray::new([-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]);
+        assert!(here.intersects_ray(&ray) && here.cast_ray(&ray).is_some());
+        assert!(here.contains_point([0.1; 3]) && here.signed_distance([0.1; 3]) < 0.0);
+        assert!(here.closest_point([5.0; 3]).is_some());
+    });
+    assert_eq!(counts.count_total, 0);
+}
