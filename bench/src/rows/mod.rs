@@ -1,0 +1,27 @@
+//! The workloads.
+
+mod meshes;
+mod probes;
+mod values;
+
+use crate::race::{Race, Setup};
+
+pub struct Row {
+    pub name: &'static str,
+    pub goal: &'static str,
+    pub uses_threads: bool,
+    pub run: fn(&Setup) -> Vec<Race>,
+}
+
+#[rustfmt::skip]
+pub const ROWS: &[Row] = &[
+    Row { name: "triangles", goal: "10× CGAL as a batch, 3× singly", uses_threads: true, run: values::triangles },
+    Row { name: "triangles-hard", goal: "2× CGAL", uses_threads: false, run: values::hard_triangles },
+    Row { name: "boxes", goal: "2× a plain loop, or the speed of memory", uses_threads: true, run: values::boxes },
+    Row { name: "meshes", goal: "5× FCL", uses_threads: false, run: meshes::intersects },
+    Row { name: "mesh-distance", goal: "4× FCL", uses_threads: false, run: meshes::distance },
+    Row { name: "self", goal: "4× CGAL", uses_threads: true, run: meshes::self_intersections },
+    Row { name: "rays", goal: "1.1× Embree", uses_threads: true, run: probes::rays },
+    Row { name: "points", goal: "3× parry", uses_threads: true, run: probes::points },
+    Row { name: "build", goal: "1.5× Embree, at most 100 bytes a triangle", uses_threads: true, run: meshes::build },
+];

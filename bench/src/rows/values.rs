@@ -1,0 +1,108 @@
+//! Triangles and boxes, without trees.
+
+use tangere::{Aabb, Triangle, batch};
+
+use crate::inputs::{Model, Point, Random, data_file};
+use crate::native::CGAL;
+use crate::parry::with_each_parry;
+use crate::race::{Race, Setup, each, number};
+
+pub fn triangles(setup: &Setup) -> Vec<Race> {
+    let mut random = Random::new();
+    let pairs: Vec<[f64; 18]> = (0..1_000_000 * setup.factor)
+        .map(|_| [(); 18].map(|()| random.between(-1.0, 1.0)))
+        .collect();
+    vec![race_triangles(setup, "random pairs in a cube", &pairs)]
+}
+
+pub fn hard_triangles(setup: &Setup) -> Vec<Race> {
+    let Some(text) = data_file("vectors/triangle_triangle.txt")
+        .and_then(|path| std::fs::read_to_string(path).ok())
+    else {
+        println!("  skipped: it needs the vectors in TANGERE_DATA");
+        return Vec::new();
+    };
+    let parse = |line: &str| {
+        let numbers: Vec<f64> =
+            line.split(' ').skip(2).map(|word| word.parse().expect("a number")).collect();
+        <[f64; 18]>::try_from(numbers).expect("two triangles")
+    };
+    // CGAL requires triangles with area.
+    let has_area = |pair: &[f64; 18]| {
+        split(pair).iter().all(|&corners| Triangle::from(corners).normal().is_some())
+    };
+    let pairs: Vec<_> = text.lines().map(parse).filter(has_area).collect();
+    vec![race_triangles(setup, "stored hard pairs, those with area", &pairs.repeat(setup.factor))]
+}
+
+fn split(pair: &[f64; 18]) -> [[Point; 3]; 2] {
+    [0, 9].map(|triangle| {
+        [0, 3, 6].map(|corner| [0, 1, 2].map(|axis| pair[triangle + corner + axis]))
+    })
+}
+
+fn race_triangles(setup: &Setup, title: &str, pairs: &[[f64; 18]]) -> Race {
+    let mut race = Race::new(format!("{} {title}", pairs.len()), pairs.len(), 0.0);
+    let both: Vec<[Triangle; 2]> =
+        pairs.iter().map(|pair| split(pair).map(Triangle::from)).collect();
+    let (first, second): (Vec<_>, Vec<_>) = both.iter().map(|&[a, b]| (a, b)).unzip();
+    race.ours(
+        "tangere, as a batch",
+        |hits| batch::triangles_intersect(&first, &second, hits).expect("valid"),
+        number,
+    );
+    race.ours("tangere, singly", each(&both, |[a, b]| a.intersects(b)), number);
+    if setup.with_peers {
+        CGAL.enter(&mut race, "CGAL (Epick)", "triangles", &Model::default(), pairs);
+        with_each_parry!(name, parry, convert => {
+            let triangle = |corners: [Point; 3]| parry::shape::Triangle::from(corners.map(convert::vector));
+            let both: Vec<_> = pairs.iter().map(|pair| split(pair).map(triangle)).collect();
+            let at = parry::math::Pose::IDENTITY;
+            let test = |[a, b]: &[_; 2]| parry::query::intersection_test(&at, a, &at, b).expect("supported").intersecting;
+            race.peer(name, each(&both, test), number);
+        });
+    }
+    race
+}
+
+pub fn boxes(setup: &Setup) -> Vec<Race> {
+    let mut random = Random::new();
+    let boxes: Vec<Aabb> = (0..1_000_000 * setup.factor)
+        .map(|_| Aabb::from_center_size(random.point(1.0), random.point(0.2)))
+        .collect();
+    let one = Aabb::from_center_size([0.0; 3], [1.0; 3]);
+    let mut race = Race::new(format!("one box against {}", boxes.len()), boxes.len(), 0.0);
+    race.ours(
+        "tangere, as a batch",
+        |hits| batch::boxes_intersect(&one, &boxes, hits).expect("valid"),
+        number,
+    );
+    if setup.with_peers {
+        let plain: Vec<[Point; 2]> = boxes.iter().map(|aabb| [aabb.min(), aabb.max()]).collect();
+        let (low, high) = std::hint::black_box((one.min(), one.max()));
+        race.peer(
+            "a plain loop",
+            each(&plain, |[min, max]| (0..3).all(|i| min[i] <= high[i] && low[i] <= max[i])),
+            number,
+        );
+        with_each_parry!(name, parry, convert => {
+            use parry::bounding_volume::{Aabb, BoundingVolume};
+            let aabb = |&[min, max]: &[Point; 2]| Aabb::new(convert::vector(min), convert::vector(max));
+            let (one, boxes) = (aabb(&[low, high]), plain.iter().map(aabb).collect::<Vec<_>>());
+            race.peer(name, each(&boxes, |other| one.intersects(other)), number);
+        });
+        let mut floor = Race::new("the speed of memory", boxes.len(), f64::INFINITY);
+        let read = |_: &mut [bool]| {
+            std::hint::black_box(
+                plain
+                    .as_flattened()
+                    .as_flattened()
+                    .iter()
+                    .fold(0, |all, value| all ^ value.to_bits()),
+            );
+        };
+        floor.ours("reading the boxes", read, number);
+        return vec![race, floor];
+    }
+    vec![race]
+}
