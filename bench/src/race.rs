@@ -8,7 +8,7 @@ use crate::inputs::Model;
 const RUNS: usize = 5;
 
 /// The least time for a run; shorter work is repeated.
-const MIN_SECONDS: f64 = 0.02;
+const MIN_SECONDS: f64 = 0.2;
 
 /// Past this much time on one contender, further runs would not change the picture.
 const MAX_SECONDS: f64 = 10.0;

@@ -22,6 +22,7 @@ pub(crate) struct Frame {
     /// For that world point `w`, `backward * (w - origin)` is within `slack` of `v`.
     pub(super) backward: Matrix,
     pub(super) slack: Vec3,
+    is_translation: bool,
 }
 
 impl Frame {
@@ -37,6 +38,7 @@ impl Frame {
                 noise,
                 backward: Matrix::diagonal(space.per_unit),
                 slack: noise * space.per_unit,
+is_translation,
             };
         }
         let noise = noise_of(pose.linear.abs().apply(extent));
@@ -50,6 +52,7 @@ impl Frame {
             noise,
             backward,
             slack: residual.reach() + backward.abs().apply(noise),
+is_translation,
         }
     }
 
@@ -59,6 +62,20 @@ impl Frame {
         let offset = point - self.origin;
         let doubt = self.backward.abs().apply(half + (offset.abs() + half) * NOISE);
         [self.backward.apply(offset), self.slack + doubt]
+    }
+
+    /// A ray's origin and direction in the tree's space, and the slack along all of it that can hit.
+    #[inline(always)]
+    pub(super) fn locate_ray(&self, origin: Vec3, direction: Vec3) -> (Vec3, Vec3, Vec3) {
+        let offset = origin - self.origin;
+        if self.is_translation {
+            let (start, per_unit) = (offset * self.backward.0.x.x, self.backward.0.x.x);
+            return (start, direction * per_unit, self.slack + Vec3::all(start.abs().largest() * NOISE));
+        }
+        // Rounding turns the direction a little, which counts all the way to the far side.
+        let range = (offset.abs() + self.forward.reach() + self.noise).largest();
+        let [start, slack] = self.locate(origin, Vec3::all(range * NOISE));
+        (start, self.backward.apply(direction), slack)
     }
 
     /// The length in the world of each of the tree's axes, roughly.

@@ -216,6 +216,9 @@ impl<S: Simd> PairProbe<S> for Separation<'_, S> {
         let reach = near.support(half, own_disc, -line)
             + far.support(other_half.spread(like), other_disc, line);
         let error = near.error(own) + like.constant(far.error(other) + self.offset_error);
-        (bounds.low.x.at_most(bounds.high.x), gap_along(line, reach, error))
+        let gap = gap_along(line, reach, error);
+        // Of boxes that overlap, those with the closest centres go first.
+        let order = gap.below(like.constant(0.0)).select(-line.dot_loose(line), gap);
+        (bounds.low.x.at_most(bounds.high.x), order)
     }
 }

@@ -3,16 +3,15 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 
-use super::frame::{Frame, NOISE};
+use super::frame::Frame;
 use super::node::Node;
 use super::walk::Probe;
 use super::{MIN_PAD, PAD};
 use crate::math::vector::each_axis;
 use crate::math::{Lanes, Vec3};
 
-/// The least speed along an axis, which keeps 0 × ∞ out of the test. Over the whole tree it bends
-/// the ray by less than any frame's slack.
-const MIN_SPEED: f32 = 1e-18;
+/// Keeps 0 × ∞ out of the test. Over the whole tree it bends the ray by less than any frame's slack.
+const MAX_SLOWNESS: f64 = 1e18;
 
 /// Beyond this a frame is too loose to tell boxes apart, and the test could overflow.
 const MAX_SLACK: f64 = 1e9;
@@ -31,25 +30,20 @@ pub(crate) struct Slabs<S: Simd> {
 impl<S: Simd> Slabs<S> {
     #[inline(always)]
     pub(crate) fn new(simd: S, frame: &Frame, origin: Vec3, direction: Vec3) -> Self {
-        // Rounding turns the direction a little, which counts all the way to the far side.
-        let range = (origin - frame.origin).abs() + frame.forward.reach() + frame.noise;
-        let [mut start, mut slack] = frame.locate(origin, Vec3::all(range.largest() * NOISE));
-        let mut step = frame.backward.apply(direction);
+        let (mut start, mut step, mut slack) = frame.locate_ray(origin, direction);
         let (mut speed, mut skipped) = (step.abs().largest(), 0.0);
         let away = start.abs().largest() - slack.largest();
         if !(slack.sum() < MAX_SLACK && speed > 1e-200) {
             (start, step, slack, speed) = (Vec3::ZERO, Vec3::ZERO, Vec3::all(MAX_SLACK), 0.0);
-        } else if away > 4.0 {
+        } else if away > 16.0 {
             // Starting near the tree keeps `f32` precise. A ray that is still far then misses it.
             skipped = (away - 2.0) / speed;
             let reach = Vec3::all(16.0 * MAX_SLACK);
             start = (start + step * skipped).min(reach).max(-reach);
         }
         let start = start.single();
-        let step = (step * (1.0 / speed.greater(1e-200))).single();
         let pad = (slack.single() * (1.0 + PAD)) + start.abs() * PAD + Vec3::all(MIN_PAD);
-        let slowness =
-            each_axis!(step = step => 1.0 / step.abs().greater(MIN_SPEED).copysign(step));
+        let slowness = each_axis!(step = step => (speed / step.abs()).lesser(MAX_SLOWNESS).copysign(step)).single();
         let (offset, lead) = (-start.times(slowness), pad.times(slowness.abs()));
         let like = f32x8::splat(simd, 0.0);
         Self {

@@ -13,6 +13,9 @@ use crate::math::{Lanes, Vec3, threads};
 
 const BINS: usize = 16;
 
+/// The fewest entries from which a long run's plane is chosen.
+const SAMPLES: usize = 64;
+
 /// Below this many items, handing a half to another thread costs more than it saves.
 const PARALLEL_GRAIN: usize = 2048;
 
@@ -134,7 +137,7 @@ fn half_area(bounds: [f32; 8]) -> f32 {
 #[inline(always)]
 fn partition<S: Simd>(simd: S, entries: &mut [Entry], must_halve: bool) -> usize {
     let (mut low, mut high) = (entries[0].middle(simd), entries[0].middle(simd));
-    for entry in entries.iter() {
+    for entry in sample(entries) {
         (low, high) = (low.lesser(entry.middle(simd)), high.greater(entry.middle(simd)));
     }
     let spread = high - low;
@@ -146,13 +149,24 @@ fn partition<S: Simd>(simd: S, entries: &mut [Entry], must_halve: bool) -> usize
             // Swapping every entry, moved or not, avoids a branch that cannot be predicted.
             for index in 0..entries.len() {
                 let is_left = (entries[index].middle_on(axis) - low) * scale < plane;
-                entries.swap(index, cut);
+                let (own, other) = (entries[index].lanes(simd), entries[cut].lanes(simd));
+                other.store_array(&mut entries[index].0);
+                own.store_array(&mut entries[cut].0);
                 cut += usize::from(is_left);
             }
             return cut;
         }
     }
     halve(entries, Vec3::of([spread[0], spread[1], spread[2]].map(f64::from)).dominant_axis())
+}
+
+/// All of a short run, and a hundred or so from a long one: more would hardly move the best plane.
+/// The jitter keeps the sample from following a row of a grid.
+#[inline(always)]
+fn sample(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
+    let shift = (entries.len() / SAMPLES).max(1).ilog2();
+    let jitter = move |at: usize| ((at as u32).wrapping_mul(0x9e37_79b9) >> 8) as usize & ((1 << shift) - 1);
+    (0..entries.len() >> shift).map(move |at| &entries[at << shift | jitter(at)])
 }
 
 #[cold]
@@ -174,7 +188,7 @@ fn best_plane<S: Simd>(
     let empty = f32x8::splat(simd, f32::INFINITY);
     let mut boxes = [[empty; 3]; BINS];
     let mut counts = [[0_u32; 4]; BINS];
-    for entry in entries {
+    for entry in sample(entries) {
         let bins: i32x4<S> = ((entry.middle(simd) - low) * scale).to_int();
         for axis in 0..3 {
             let bin = bins[axis] as usize % BINS;

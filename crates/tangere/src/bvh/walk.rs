@@ -6,14 +6,14 @@ use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
 
-use super::node::Node;
+use super::node::{Child, Node};
 use super::{MAX_DEPTH, ROOT, Tree};
 use crate::math::Mask;
 
 /// A test of the eight boxes of a node.
 pub(crate) trait Probe<S: Simd> {
     /// The slots that may matter, never an empty one, and for each a lower bound on the measure
-    /// being minimised. A negative bound counts as zero.
+    /// being minimised. Negative bounds count as zero, and go first in the order of their magnitudes.
     fn test(&self, node: &Node) -> (mask32x8<S>, f32x8<S>);
 }
 
@@ -26,12 +26,15 @@ pub(super) struct Queue<S: Simd>(i32x8<S>);
 
 /// A bound on the keys of a [`Queue`].
 #[derive(Clone, Copy)]
-pub(super) struct Cutoff(i32);
+pub(super) struct Cutoff {
+    limit: f32,
+    key: i32,
+}
 
 impl Cutoff {
     #[inline(always)]
     pub(super) fn new(limit: f32) -> Self {
-        Self(limit.abs().to_bits() as i32 | 7)
+        Self { limit, key: limit.abs().to_bits() as i32 | 7 }
     }
 }
 
@@ -46,7 +49,7 @@ impl<S: Simd> Queue<S> {
 
     #[inline(always)]
     pub(super) fn has_any(&self, cutoff: Cutoff) -> bool {
-        self.0.simd_le(cutoff.0).any_true()
+        self.0.simd_le(cutoff.key).any_true()
     }
 
     /// Takes the nearest lane. There must be one.
@@ -99,25 +102,35 @@ impl Tree {
     ) {
         let mut stack = ArrayVec::<(&Node, Queue<S>), MAX_DEPTH>::new();
         let mut cutoff = Cutoff::new(limit);
-        let mut node = self.node(ROOT);
-        let mut queue = Queue::new(probe.test(node));
+        let mut next = Some(Child::of_node(ROOT));
         loop {
             let mut group = Group::new();
             'fill: while group.count < GROUP {
-                while !queue.has_any(cutoff) {
-                    let Some(next) = stack.pop() else { break 'fill };
-                    (node, queue) = next;
-                }
-                let child = node.children[queue.pop()];
-                if let Some(below) = child.node() {
-                    if queue.has_any(cutoff) {
+                let mut child = match (next.take(), stack.last_mut()) {
+                    (Some(root), _) => root,
+                    (_, None) => break,
+                    (_, Some((node, queue))) if queue.has_any(cutoff) => node.children[queue.pop()],
+                    _ => {
+                        stack.pop();
+                        continue;
+                    }
+                };
+                while let Some(index) = child.node() {
+                    let node = self.node(index);
+                    let (mask, bounds) = probe.test(node);
+                    let lanes = (mask & bounds.simd_le(cutoff.limit)).bits();
+                    if lanes == 0 {
+                        continue 'fill;
+                    }
+                    let mut lane = lanes.trailing_zeros() as usize & 7;
+                    if lanes & (lanes - 1) != 0 {
+                        let mut queue = Queue::new((mask, bounds));
+                        lane = queue.pop();
                         stack.push((node, queue));
                     }
-                    node = self.node(below);
-                    queue = Queue::new(probe.test(node));
-                } else {
-                    group.push(child.id());
+                    child = node.children[lane];
                 }
+                group.push(child.id());
             }
             if group.count == 0 {
                 return;

@@ -1,8 +1,9 @@
 //! Determinants of coordinate differences: their exact signs, and accurate values.
 //!
 //! Each is first evaluated in floating point with a bound on its error. Only a result within that
-//! bound goes on to exact arithmetic.
+//! bound goes on to twice the precision, and from there to exact arithmetic.
 
+use super::compensated;
 use super::sum::ExactSum;
 use crate::math::vector::each_axis;
 use crate::math::{Corners, ROUNDOFF, Vec3};
@@ -38,23 +39,17 @@ fn volume(rows: [Arrow; 3], margin: f64) -> f64 {
     let value = u.dot(v.cross(w));
     let (u, v, w) = (u.abs(), v.abs(), w.abs());
     let terms = Vec3::new(v.y * w.z + v.z * w.y, v.z * w.x + v.x * w.z, v.x * w.y + v.y * w.x);
-    if value.abs() > margin * (VOLUME_ERROR * u.dot(terms) + UNDERFLOW) {
+    let terms = u.dot(terms);
+    if value.abs() > margin * (VOLUME_ERROR * terms + UNDERFLOW) {
         value
     } else {
-        exact_volume(&rows)
+        doubtful_volume(&rows, margin * (compensated::ERROR * terms + UNDERFLOW))
     }
 }
 
-/// The rounded difference, and whether rounding lost nothing (Knuth's two-sum).
-#[inline(always)]
-fn difference([to, from]: Arrow) -> (Vec3, bool) {
-    let rounded = to - from;
-    let seen = to - rounded;
-    (rounded, ((to - (rounded + seen)) + (seen - from)).equals(Vec3::ZERO))
-}
-
+/// Tries twice the precision, which must exceed `doubt`, before exact arithmetic.
 #[inline(never)]
-fn exact_volume(rows: &[Arrow; 3]) -> f64 {
+fn doubtful_volume(rows: &[Arrow; 3], doubt: f64) -> f64 {
     // Shared corners and planes along the axes are most of what real meshes send here.
     let [u, v, w] = rows;
     let same = |a: &Arrow, b: &Arrow| a[0].equals(b[0]) & a[1].equals(b[1]);
@@ -65,7 +60,12 @@ fn exact_volume(rows: &[Arrow; 3]) -> f64 {
     {
         return 0.0;
     }
+    let (value, is_exact) = compensated::volume(rows);
+    if is_exact || value.abs() > doubt { value } else { exact_volume(rows) }
+}
 
+#[inline(never)]
+fn exact_volume([u, v, w]: &[Arrow; 3]) -> f64 {
     let mut sum = ExactSum::new();
     let mut add = |u: Vec3, v: Vec3, w: Vec3| {
         for (u, [vy, vz], [wy, wz]) in [
@@ -78,8 +78,8 @@ fn exact_volume(rows: &[Arrow; 3]) -> f64 {
         }
     };
     // The determinant is linear in each row, so a row that rounds is taken as its two ends.
-    let parts = |row: &Arrow| match difference(*row) {
-        (exact, true) => ([exact; 2], 1),
+    let parts = |row: &Arrow| match compensated::difference(*row) {
+        [exact, lost] if lost == Vec3::ZERO => ([exact; 2], 1),
         _ => ([row[0], -row[1]], 2),
     };
     let ((us, u_count), (vs, v_count), (ws, w_count)) = (parts(u), parts(v), parts(w));
@@ -136,6 +136,9 @@ fn exact_area(&[a, b, c, d]: &[[f64; 2]; 4]) -> f64 {
     let both_terms_vanish = ((a[0] == b[0]) | (c[1] == d[1])) & ((a[1] == b[1]) | (c[0] == d[0]));
     if both_terms_vanish || (a == c && b == d) {
         return 0.0;
+    }
+    if let Some(value) = compensated::area_if_exact([a, b, c, d]) {
+        return value;
     }
     let mut sum = ExactSum::new();
     for (u, v) in [(a, c), (d, a), (c, b), (b, d)] {

@@ -2,6 +2,7 @@
 //!
 //! Every answer here is that of rational arithmetic, for any coordinates up to the limit.
 
+mod compensated;
 pub(crate) mod determinant;
 pub(crate) mod filter;
 pub(crate) mod meet;

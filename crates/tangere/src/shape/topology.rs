@@ -1,6 +1,9 @@
 //! How a mesh's triangles join. Vertices are joined by position, since exporters split them.
 
-use foldhash::{HashMap, HashMapExt};
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use crate::error::{Error, ErrorKind};
 use crate::math::Vec3;
@@ -46,10 +49,18 @@ impl Topology {
 
 /// For each vertex, the first one at its position.
 fn weld(vertices: &[Vec3]) -> Vec<u32> {
-    let mut first = HashMap::with_capacity(vertices.len());
+    // Holding only indices keeps the table in the cache.
+    let (mut first, hasher) = (HashTable::with_capacity(vertices.len()), RandomState::default());
     // Adding zero turns −0 into 0.
-    let key = |vertex: &Vec3| (*vertex + Vec3::ZERO).array().map(f64::to_bits);
-    (0..).zip(vertices).map(|(index, vertex)| *first.entry(key(vertex)).or_insert(index)).collect()
+    let hash = |&index: &u32| {
+        let [x, y, z] = (vertices[index as usize] + Vec3::ZERO).array().map(f64::to_bits);
+        hasher.hash_one((x, y, z))
+    };
+    let first_of = |index: u32| {
+        let is_same = |&other: &u32| vertices[other as usize] == vertices[index as usize];
+        *first.entry(hash(&index), is_same, hash).or_insert(index).get()
+    };
+    (0..vertices.len() as u32).map(first_of).collect()
 }
 
 /// Union–find with path halving, starting from the welds.
@@ -62,10 +73,10 @@ fn anchors(mut parents: Vec<u32>, triangles: &[[u32; 3]]) -> Vec<u32> {
         }
         at
     }
-    for triangle in triangles {
-        let roots = triangle.map(|vertex| root(&mut parents, vertex));
-        let lowest = roots[0].min(roots[1]).min(roots[2]) as u32;
-        roots.into_iter().for_each(|root| parents[root] = lowest);
+    for &[a, b, c] in triangles {
+        let [a, b, c] = [root(&mut parents, a), root(&mut parents, b), root(&mut parents, c)];
+        let lowest = a.min(b).min(c) as u32;
+        (parents[a], parents[b], parents[c]) = (lowest, lowest, lowest);
     }
     let mut seen = vec![false; parents.len()];
     let is_first = |&id: &u32| {
