@@ -1,6 +1,8 @@
 //! Triangles and boxes, without trees.
 
-use tangere::{Aabb, Triangle, batch};
+use std::hint::black_box;
+
+use tangere::{Aabb, Triangle, Vertices, batch};
 
 use crate::inputs::{Model, Point, Random, data_file};
 use crate::native::CGAL;
@@ -65,44 +67,46 @@ fn race_triangles(setup: &Setup, title: &str, pairs: &[[f64; 18]]) -> Race {
     race
 }
 
+/// This row is bound by memory, so each precision has a race of its own.
 pub fn boxes(setup: &Setup) -> Vec<Race> {
     let mut random = Random::new();
-    let boxes: Vec<Aabb> = (0..1_000_000 * setup.factor)
-        .map(|_| Aabb::from_center_size(random.point(1.0), random.point(0.2)))
-        .collect();
-    let one = Aabb::from_center_size([0.0; 3], [1.0; 3]);
-    let mut race = Race::new(format!("one box against {}", boxes.len()), boxes.len(), 0.0);
-    race.ours(
+    let mut corners = || {
+        let aabb = Aabb::from_center_size(random.point(1.0), random.point(0.2));
+        [aabb.min(), aabb.max()]
+    };
+    let doubles: Vec<[Point; 2]> = (0..1_000_000 * setup.factor).map(|_| corners()).collect();
+    let singles: Vec<[f32; 3]> =
+        doubles.as_flattened().iter().map(|corner| corner.map(|value| value as f32)).collect();
+    let boxes: Vec<Aabb> = doubles.iter().map(|&[min, max]| Aabb::from_corners(min, max)).collect();
+    let (low, high) = black_box(([-0.5; 3], [0.5; 3]));
+    let one = Aabb::from_corners(low, high);
+
+    let mut races = ["f32", "f64"].map(|scalar| {
+        Race::new(format!("one box against {} in {scalar}", boxes.len()), boxes.len(), 0.0)
+    });
+    races[0].ours(
+        "tangere, as a batch",
+        |hits| batch::boxes_intersect(&one, Vertices::from(&singles), hits).expect("valid"),
+        number,
+    );
+    races[1].ours(
         "tangere, as a batch",
         |hits| batch::boxes_intersect(&one, &boxes, hits).expect("valid"),
         number,
     );
     if setup.with_peers {
-        let plain: Vec<[Point; 2]> = boxes.iter().map(|aabb| [aabb.min(), aabb.max()]).collect();
-        let (low, high) = std::hint::black_box((one.min(), one.max()));
-        race.peer(
-            "a plain loop",
-            each(&plain, |[min, max]| (0..3).all(|i| min[i] <= high[i] && low[i] <= max[i])),
-            number,
-        );
+        let mut next_race = races.iter_mut();
         with_each_parry!(name, parry, convert => {
             use parry::bounding_volume::{Aabb, BoundingVolume};
             let aabb = |&[min, max]: &[Point; 2]| Aabb::new(convert::vector(min), convert::vector(max));
-            let (one, boxes) = (aabb(&[low, high]), plain.iter().map(aabb).collect::<Vec<_>>());
-            race.peer(name, each(&boxes, |other| one.intersects(other)), number);
+            let (one, boxes) = (aabb(&[low, high]), doubles.iter().map(aabb).collect::<Vec<_>>());
+            next_race.next().expect("one a precision").peer(name, each(&boxes, |other| one.intersects(other)), number);
         });
-        let mut floor = Race::new("the speed of memory", boxes.len(), f64::INFINITY);
-        let read = |_: &mut [bool]| {
-            std::hint::black_box(
-                plain
-                    .as_flattened()
-                    .as_flattened()
-                    .iter()
-                    .fold(0, |all, value| all ^ value.to_bits()),
-            );
-        };
-        floor.ours("reading the boxes", read, number);
-        return vec![race, floor];
+        races[1].peer(
+            "a plain loop",
+            each(&doubles, |[min, max]| (0..3).all(|i| min[i] <= high[i] && low[i] <= max[i])),
+            number,
+        );
     }
-    vec![race]
+    races.into()
 }

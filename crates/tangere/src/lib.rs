@@ -53,3 +53,13 @@ pub use query::ray::RayHit;
 pub use shape::Shape;
 pub use shape::posed::Posed;
 pub use shape::triangle::{Intersection, Polygon, Triangle};
+
+/// Runs the examples in the manual as doc tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../../../docs/guarantees.md")]
+    struct Guarantees;
+}

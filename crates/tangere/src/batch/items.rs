@@ -26,7 +26,7 @@ pub(super) const BLOCK: usize = 64;
 pub struct Items<'a, T>(Source<'a, T>);
 
 #[derive(Clone, Copy, Debug)]
-enum Source<'a, T> {
+pub(super) enum Source<'a, T> {
     One(&'a T),
     Many(&'a [T]),
     Buffer(Vertices<'a>),
@@ -45,7 +45,7 @@ pub(super) trait Item: Copy + Sync {
 /// An argument of a batch call.
 pub(super) struct Argument<'a, T> {
     name: &'static str,
-    source: Source<'a, T>,
+    pub(super) source: Source<'a, T>,
 }
 
 impl<'a, T: Item> Argument<'a, T> {

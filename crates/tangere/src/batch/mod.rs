@@ -19,6 +19,7 @@
 //! Each call refuses sides whose lengths differ from the output's, and names the first item that
 //! is NaN or out of range. The output is then unspecified.
 
+mod boxes;
 mod items;
 mod run;
 mod triangles;
@@ -34,12 +35,11 @@ pub fn boxes_intersect<'a>(
     second: impl Into<Items<'a, Aabb>>,
     hits: &mut [bool],
 ) -> Result<(), Error> {
-    over_pairs(
-        Argument::new("first", first),
-        Argument::new("second", second),
-        hits,
-        Aabb::intersects,
-    )
+    let (first, second) = (Argument::new("first", first), Argument::new("second", second));
+    if boxes::try_one_against_many(&first, &second, hits) {
+        return Ok(());
+    }
+    over_pairs(first, second, hits, Aabb::intersects)
 }
 
 /// [`Aabb::contains_point`] for each pair.

@@ -11,7 +11,7 @@ use crate::shape::posed::Posed;
 
 /// The items that a thread takes at a time, for tests of nanoseconds and of microseconds. Either is
 /// a tenth of a millisecond or so, well above the cost of waking it.
-const VALUE_GRAIN: usize = 256 * BLOCK;
+pub(super) const VALUE_GRAIN: usize = 256 * BLOCK;
 const SHAPE_GRAIN: usize = 4 * BLOCK;
 
 /// Fills `results` block by block. `kernel` returns whether all of a block's items were sound.

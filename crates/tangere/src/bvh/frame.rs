@@ -38,7 +38,7 @@ impl Frame {
                 noise,
                 backward: Matrix::diagonal(space.per_unit),
                 slack: noise * space.per_unit,
-is_translation,
+                is_translation,
             };
         }
         let noise = noise_of(pose.linear.abs().apply(extent));
@@ -52,7 +52,7 @@ is_translation,
             noise,
             backward,
             slack: residual.reach() + backward.abs().apply(noise),
-is_translation,
+            is_translation,
         }
     }
 
@@ -70,7 +70,11 @@ is_translation,
         let offset = origin - self.origin;
         if self.is_translation {
             let (start, per_unit) = (offset * self.backward.0.x.x, self.backward.0.x.x);
-            return (start, direction * per_unit, self.slack + Vec3::all(start.abs().largest() * NOISE));
+            return (
+                start,
+                direction * per_unit,
+                self.slack + Vec3::all(start.abs().largest() * NOISE),
+            );
         }
         // Rounding turns the direction a little, which counts all the way to the far side.
         let range = (offset.abs() + self.forward.reach() + self.noise).largest();

@@ -43,7 +43,9 @@ impl<S: Simd> Slabs<S> {
         }
         let start = start.single();
         let pad = (slack.single() * (1.0 + PAD)) + start.abs() * PAD + Vec3::all(MIN_PAD);
-        let slowness = each_axis!(step = step => (speed / step.abs()).lesser(MAX_SLOWNESS).copysign(step)).single();
+        let slowness =
+            each_axis!(step = step => (speed / step.abs()).lesser(MAX_SLOWNESS).copysign(step))
+                .single();
         let (offset, lead) = (-start.times(slowness), pad.times(slowness.abs()));
         let like = f32x8::splat(simd, 0.0);
         Self {

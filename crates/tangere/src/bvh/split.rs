@@ -14,7 +14,7 @@ use crate::math::{Lanes, Vec3, threads};
 const BINS: usize = 16;
 
 /// The fewest entries from which a long run's plane is chosen.
-const SAMPLES: usize = 64;
+const SAMPLES: usize = 128;
 
 /// Below this many items, handing a half to another thread costs more than it saves.
 const PARALLEL_GRAIN: usize = 2048;
@@ -160,12 +160,13 @@ fn partition<S: Simd>(simd: S, entries: &mut [Entry], must_halve: bool) -> usize
     halve(entries, Vec3::of([spread[0], spread[1], spread[2]].map(f64::from)).dominant_axis())
 }
 
-/// All of a short run, and a hundred or so from a long one: more would hardly move the best plane.
+/// All of a short run, and a few hundred from a long one: more would hardly move the best plane.
 /// The jitter keeps the sample from following a row of a grid.
 #[inline(always)]
 fn sample(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
     let shift = (entries.len() / SAMPLES).max(1).ilog2();
-    let jitter = move |at: usize| ((at as u32).wrapping_mul(0x9e37_79b9) >> 8) as usize & ((1 << shift) - 1);
+    let jitter =
+        move |at: usize| ((at as u32).wrapping_mul(0x9e37_79b9) >> 8) as usize & ((1 << shift) - 1);
     (0..entries.len() >> shift).map(move |at| &entries[at << shift | jitter(at)])
 }
 

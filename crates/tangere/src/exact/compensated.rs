@@ -62,24 +62,33 @@ fn cannot_underflow(factors: &[f64]) -> bool {
 pub(super) fn volume(&[u, v, w]: &[Arrow; 3]) -> (f64, bool) {
     let ([u, u_lost], [v, v_lost], [w, w_lost]) = (difference(u), difference(v), difference(w));
     let next = |vector: Vec3| Vec3::new(vector.y, vector.z, vector.x);
-    let ([left, left_lost], [right, right_lost]) = (product(next(v), next(next(w))), product(next(next(v)), next(w)));
+    let ([left, left_lost], [right, right_lost]) =
+        (product(next(v), next(next(w))), product(next(next(v)), next(w)));
     let [cross, cross_lost] = difference([left, right]);
     let [terms, terms_lost] = product(u, cross);
     let [partial, partial_lost] = subtract(terms.x, -terms.y);
     let [total, total_lost] = subtract(partial, -terms.z);
 
     let cross_error = (left_lost - right_lost + cross_lost) + (v_lost.cross(w) + v.cross(w_lost));
-    let error = (terms_lost + u.times(cross_error) + u_lost.times(cross)).sum() + (partial_lost + total_lost);
+    let error = (terms_lost + u.times(cross_error) + u_lost.times(cross)).sum()
+        + (partial_lost + total_lost);
     let losses = [u_lost, v_lost, w_lost, left_lost, right_lost, cross_lost, terms_lost];
-    let lost = losses.iter().fold(Vec3::ZERO, |all, lost| all + lost.abs()).sum() + partial_lost.abs() + total_lost.abs();
-    (total + error, lost == 0.0 && cannot_underflow([u.array(), v.array(), w.array()].as_flattened()))
+    let lost = losses.iter().fold(Vec3::ZERO, |all, lost| all + lost.abs()).sum()
+        + partial_lost.abs()
+        + total_lost.abs();
+    (
+        total + error,
+        lost == 0.0 && cannot_underflow([u.array(), v.array(), w.array()].as_flattened()),
+    )
 }
 
 /// `(a − b) × (c − d)` in two dimensions, where only its last subtraction rounds.
 #[inline(always)]
 pub(super) fn area_if_exact([a, b, c, d]: [[f64; 2]; 4]) -> Option<f64> {
-    let sides @ [[ux, _], [uy, _], [vx, _], [vy, _]] = [subtract(a[0], b[0]), subtract(a[1], b[1]), subtract(c[0], d[0]), subtract(c[1], d[1])];
+    let sides @ [[ux, _], [uy, _], [vx, _], [vy, _]] =
+        [subtract(a[0], b[0]), subtract(a[1], b[1]), subtract(c[0], d[0]), subtract(c[1], d[1])];
     let ([left, left_lost], [right, right_lost]) = (multiply(ux, vy), multiply(uy, vx));
-    let lost = sides.iter().map(|[_, lost]| lost.abs()).sum::<f64>() + left_lost.abs() + right_lost.abs();
+    let lost =
+        sides.iter().map(|[_, lost]| lost.abs()).sum::<f64>() + left_lost.abs() + right_lost.abs();
     (lost == 0.0 && cannot_underflow(&[ux, uy, vx, vy])).then_some(left - right)
 }

@@ -16,6 +16,7 @@ use super::{Lanes, Vec3};
 /// assert_eq!((contact.face, contact.push), (Face::Top, [0.0, 0.25, 0.0]));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub struct Aabb {
     pub(crate) min: Vec3,
     pub(crate) max: Vec3,

@@ -118,6 +118,12 @@ impl<'a> Vertices<'a> {
         }
     }
 
+    /// The coordinates, if they are `f32`, packed and aligned.
+    pub(crate) fn packed_singles(&self) -> Option<&'a [f32]> {
+        let is_packed = self.scalar == Scalar::F32 && self.stride == size_of::<[f32; 3]>();
+        is_packed.then(|| bytemuck::try_cast_slice(&self.bytes[..self.count * self.stride]).ok())?
+    }
+
     /// A copy of the positions, all of which must be in range.
     pub(crate) fn checked(&self, argument: &'static str) -> Result<Vec<Vec3>, Error> {
         let positions: Vec<Vec3> = (0..self.count).map(|index| self.get(index)).collect();

@@ -157,6 +157,13 @@ fn batches_name_the_first_bad_item() {
         Some(5),
         "second[5]",
     );
+    let corners = [[0.0; 3], [1.0; 3], [0.0; 3], [1.0, 1.0, f32::INFINITY]];
+    assert_error(
+        batch::boxes_intersect(Vertices::from(&corners), &aabb, &mut [false; 2]),
+        ErrorKind::Number,
+        Some(1),
+        "vertex 3 of first",
+    );
     assert_error(
         batch::boxes_intersect(&invalid, &[aabb], &mut [false]),
         ErrorKind::Number,

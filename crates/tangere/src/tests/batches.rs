@@ -148,3 +148,16 @@ fn every_layout_makes_the_same_solid() {
         assert_eq!(triangles(Shape::solid_from_buffers(vertices, Indices::NONE).unwrap()), expected)
     });
 }
+
+#[test]
+fn a_box_is_not_rounded_to_the_precision_of_a_buffer() {
+    let corners = [[1.0_f32; 3], [0.1; 3]];
+    let (low, high) = (f64::from(0.1_f32), 1.0_f64);
+    for (at, expected) in
+        [(low.next_down(), false), (low, true), (high, true), (high.next_up(), false)]
+    {
+        let (speck, mut hit) = (Aabb::from_corners([0.5, at, 0.5], [0.5, at, 0.5]), [!expected]);
+        batch::boxes_intersect(&speck, Vertices::from(&corners), &mut hit).unwrap();
+        assert_eq!(hit, [expected]);
+    }
+}
