@@ -7,6 +7,7 @@ mod parry;
 mod race;
 mod rows;
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -17,7 +18,7 @@ use crate::inputs::Model;
 use crate::race::{Race, Setup};
 use crate::rows::{ROWS, Row};
 
-/// Times tangere beside its peers: one thread, best of five.
+/// Times tangere beside its peers: one thread, best of several runs.
 #[derive(Parser)]
 #[command(name = "cargo xtask bench")]
 struct Options {
@@ -27,6 +28,9 @@ struct Options {
     /// Use this model in place of the bunny
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+    /// Take the best of this many runs; more steady a busy machine, and feed a profiler
+    #[arg(long, default_value = "5")]
+    runs: NonZeroUsize,
     /// Leave out the peers, for profiling
     #[arg(long)]
     alone: bool,
@@ -37,6 +41,7 @@ struct Options {
 
 fn main() -> ExitCode {
     let options = Options::parse();
+    race::RUNS.store(options.runs.get(), std::sync::atomic::Ordering::Relaxed);
     let model = match options.model.as_deref().map_or_else(Model::bunny, Model::load) {
         Ok(model) => model,
         Err(error) => {

@@ -1,14 +1,17 @@
 //! Timing contenders on one piece of work, and printing how they compare.
 
 use std::hint::black_box;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use crate::inputs::Model;
 
-const RUNS: usize = 5;
+/// The best of this many runs counts.
+pub static RUNS: AtomicUsize = AtomicUsize::new(1);
 
 /// The least time for a run; shorter work is repeated.
-const MIN_SECONDS: f64 = 0.2;
+const MIN_SECONDS: f64 = 0.02;
 
 /// Past this much time on one contender, further runs would not change the picture.
 const MAX_SECONDS: f64 = 10.0;
@@ -70,7 +73,9 @@ impl Race {
     ) {
         let mut results = vec![R::default(); self.queries];
         let (mut seconds, first_start) = (f64::INFINITY, Instant::now());
-        for _ in (0..RUNS).take_while(|_| first_start.elapsed().as_secs_f64() < MAX_SECONDS) {
+        for _ in (0..RUNS.load(Relaxed))
+            .take_while(|_| first_start.elapsed().as_secs_f64() < MAX_SECONDS)
+        {
             let (start, mut repeats) = (Instant::now(), 0.0);
             while repeats == 0.0 || start.elapsed().as_secs_f64() < MIN_SECONDS {
                 work(black_box(&mut results));

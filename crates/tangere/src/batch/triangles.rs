@@ -1,11 +1,17 @@
 //! The triangle test over a block of pairs, four at a time.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, Simd, f64x4};
+
+use super::items::BLOCK;
 
 use crate::exact::filter;
-use crate::math::simd::{dispatch, set_bits};
-use crate::math::{Mask, Vec3};
+use crate::math::simd::{dispatch, prefetch, set_bits};
+use crate::math::{Corners, Mask, Vec3};
 use crate::shape::triangle::Triangle;
+
+/// How many groups of four ahead to fetch. One group's work fills the CPU's window, so it would not
+/// start on the next reads by itself.
+const LOOK_AHEAD: usize = 6;
 
 /// Returns whether every triangle was valid. The filter is never certain of one that is not, so
 /// only the doubtful ones need a look.
@@ -25,26 +31,33 @@ fn intersect_in_lanes<S: Simd>(
     second: &[Triangle],
     hits: &mut [bool],
 ) -> bool {
-    let ((first, first_rest), (second, second_rest)) =
-        (first.as_chunks::<4>(), second.as_chunks::<4>());
-    let (hits, hits_rest) = hits.as_chunks_mut::<4>();
-    let mut all_valid = true;
-    for ((a, b), hits) in first.iter().zip(second).zip(hits) {
-        let verdict = filter::triangle_triangle(
-            &Vec3::gather_corners(simd, [&a[0].0, &a[1].0, &a[2].0, &a[3].0]),
-            &Vec3::gather_corners(simd, [&b[0].0, &b[1].0, &b[2].0, &b[3].0]),
-        );
+    let fours = (first.as_chunks::<4>().0, second.as_chunks::<4>().0);
+    let mut doubts = [0_u8; BLOCK / 4];
+    for (((a, b), hits), doubts) in
+        fours.0.iter().zip(fours.1).zip(hits.as_chunks_mut::<4>().0).zip(&mut doubts)
+    {
+        prefetch(simd, std::ptr::from_ref(a).wrapping_add(LOOK_AHEAD));
+        prefetch(simd, std::ptr::from_ref(b).wrapping_add(LOOK_AHEAD));
+        let verdict = filter::triangle_triangle(&transposed(simd, a), &transposed(simd, b));
         let bits = verdict.hit.bits();
         *hits = [bits & 1 != 0, bits & 2 != 0, bits & 4 != 0, bits & 8 != 0];
-        for lane in set_bits((!verdict.certain).bits()) {
-            let (a, b) = (&a[lane % 4], &b[lane % 4]);
-            all_valid &= a.is_valid() & b.is_valid();
-            hits[lane % 4] = a.intersects_exactly(b);
-        }
+        *doubts = (!verdict.certain).bits() as u8;
     }
-    for ((a, b), hit) in first_rest.iter().zip(second_rest).zip(hits_rest) {
-        all_valid &= a.is_valid() & b.is_valid();
-        *hit = a.intersects(b);
+    let left_over = hits.len() / 4 * 4..hits.len();
+    if doubts == [0; BLOCK / 4] && left_over.is_empty() {
+        return true;
     }
-    all_valid
+    let doubtful = (0..)
+        .step_by(4)
+        .zip(doubts)
+        .flat_map(|(start, doubts)| set_bits(doubts.into()).map(move |lane| start + lane));
+    doubtful.chain(left_over).fold(true, |all_valid, at| {
+        hits[at] = first[at].intersects_exactly(&second[at]);
+        all_valid & first[at].is_valid() & second[at].is_valid()
+    })
+}
+
+#[inline(always)]
+fn transposed<S: Simd>(simd: S, [a, b, c, d]: &[Triangle; 4]) -> Corners<f64x4<S>> {
+    Vec3::gather_corners(simd, [&a.0, &b.0, &c.0, &d.0])
 }

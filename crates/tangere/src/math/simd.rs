@@ -57,6 +57,26 @@ pub(crate) fn at_each_level<R>(mut work: impl FnMut() -> R) -> [R; 2] {
     })
 }
 
+/// Asks for the memory at `start` to be brought into the cache. Any address is harmless.
+#[inline(always)]
+pub(crate) fn prefetch<S: fearless_simd::Simd, T>(simd: S, start: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn prefetch_line(sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        for line in 0..size_of::<T>().div_ceil(64) {
+            prefetch_line(sse2, start.cast::<i8>().wrapping_add(64 * line));
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, start);
+}
+
 /// The positions of the set bits of a lane mask, lowest first.
 #[inline(always)]
 pub(crate) fn set_bits(mask: u32) -> SetBits {
