@@ -32,6 +32,14 @@ impl Model {
         Self::load(&path)
     }
 
+    pub fn dungeon() -> Option<Self> {
+        let model = data_file("meshes/dungeon.obj").and_then(|path| Self::load(&path).ok());
+        if model.is_none() {
+            println!("  skipped: it needs meshes/dungeon.obj in TANGERE_DATA");
+        }
+        model
+    }
+
     /// A closed ring with a wavy skin, of `2 * rings * sides` triangles.
     pub fn bumpy_ring(rings: u32, sides: u32) -> Self {
         let mut model = Self::default();

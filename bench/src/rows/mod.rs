@@ -1,5 +1,6 @@
 //! The workloads.
 
+mod contacts;
 mod meshes;
 mod probes;
 mod values;
@@ -24,4 +25,7 @@ pub const ROWS: &[Row] = &[
     Row { name: "rays", goal: "1.1× Embree", uses_threads: true, run: probes::rays },
     Row { name: "points", goal: "3× parry", uses_threads: true, run: probes::points },
     Row { name: "build", goal: "1.5× Embree, at most 100 bytes a triangle", uses_threads: true, run: meshes::build },
+    Row { name: "box-contacts", goal: "3× parry", uses_threads: false, run: contacts::boxes },
+    Row { name: "hull-contact", goal: "3.5× parry", uses_threads: false, run: contacts::hulls },
+    Row { name: "sweeps", goal: "3× parry", uses_threads: false, run: contacts::sweeps },
 ];

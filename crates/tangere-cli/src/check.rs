@@ -88,7 +88,7 @@ fn between(parts: &[Part], [a, b]: [usize; 2], clearance: f64) -> Option<Collisi
 
 fn with_itself(part: &Part, index: usize) -> Option<Collision> {
     let pairs = part.shape.self_intersections();
-    let [first, second] = pairs.first()?.map(|id| part.shape.triangle(id));
+    let [first, second] = pairs.first()?.map(|id| part.shape.triangle_at(id));
     let shared = first?.intersection(&second?)?;
     // The middle of what they share, since a corner of it may be one that they have in common.
     let middle = [0, 1, 2].map(|axis| {

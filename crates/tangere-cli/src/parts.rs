@@ -37,7 +37,7 @@ impl Part {
             name: part.name,
             file: path.display().to_string(),
             triangles: shape.triangle_count(),
-            area: (0..).map_while(|id| shape.triangle(id)).map(|triangle| triangle.area()).sum(),
+            area: (0..).map_while(|id| shape.triangle_at(id)).map(|triangle| triangle.area()).sum(),
             bounds: [bounds.min(), bounds.max()],
             closed: shape.is_solid(),
             shape,

@@ -32,6 +32,8 @@ mod exact;
 
 mod bvh;
 
+mod convex;
+
 mod shape;
 
 mod query;
@@ -46,10 +48,13 @@ pub use math::aabb::{Aabb, AabbContact, Face};
 pub use math::buffers::{Indices, Scalar, Vertices};
 pub use math::pose::Pose;
 pub use math::ray::Ray;
+pub use query::contact::Contact;
 pub use query::distance::ClosestPoints;
 pub use query::intersects::IntersectionSegment;
+pub use query::manifold::{Manifold, ManifoldPoint};
 pub use query::point::ClosestPoint;
 pub use query::ray::RayHit;
+pub use query::sweep::SweepHit;
 pub use shape::Shape;
 pub use shape::posed::Posed;
 pub use shape::triangle::{Intersection, Polygon, Triangle};

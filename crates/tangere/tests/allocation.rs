@@ -11,6 +11,18 @@ fn queries_do_not_allocate() {
     let triangles: Vec<[u32; 3]> =
         (0..200).flat_map(|at| faces.map(|face| face.map(|corner| 4 * at + corner))).collect();
     let row = Shape::solid(&vertices, &triangles).unwrap();
+    let convex = [
+        Shape::sphere(0.5),
+        Shape::cuboid([1.0; 3]),
+        Shape::cone(1.0, 1.0),
+        Shape::convex_hull(&corners),
+    ]
+    .map(Result::unwrap);
+    let others = [
+        &convex[..],
+        &[Shape::compound(&convex.clone().map(|shape| (shape, Pose::IDENTITY))).unwrap()],
+    ]
+    .concat();
     let counts = allocation_counter::measure(|| {
         let here = row.at(Pose::IDENTITY);
         for (height, touches) in [(1.0, true), (1.5, false)] {
@@ -23,6 +35,15 @@ fn queries_do_not_allocate() {
         assert!(here.intersects_ray(&ray) && here.cast_ray(&ray).is_some());
         assert!(here.contains_point([0.1; 3]) && here.signed_distance([0.1; 3]) < 0.0);
         assert!(here.closest_point([5.0; 3]).is_some());
+        for shape in &others {
+            let other =
+                shape.at(Pose::new([0.0; 3], [1.0, 2.0, 3.0, 4.0]).with_scale([1.0, 2.0, 1.0]));
+            assert!(
+                other.intersects(&here) && other.intersects(&other) && other.is_within(&here, 0.5)
+            );
+            assert!(other.contains_point([0.0; 3]) && other.closest_point([5.0; 3]).is_some());
+            assert!(other.cast_ray(&ray).is_some());
+        }
     });
     assert_eq!(counts.count_total, 0);
 }

@@ -1,4 +1,4 @@
-//! Finding what reaches furthest along an axis of the world.
+//! Finding what reaches furthest along a direction in the world.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
@@ -19,19 +19,22 @@ pub(crate) struct Extreme<S: Simd> {
 
 impl<S: Simd> Extreme<S> {
     #[inline(always)]
-    pub(crate) fn new(simd: S, frame: &Frame, axis: usize, sign: f64) -> Self {
-        let row = frame.forward.transposed().0[axis];
-        let scale = sign / power_of_two_above(row.abs().sum());
-        let direction = (row * scale).single().spread(f32x8::splat(simd, 0.0));
-        Self { direction, origin: frame.origin[axis], noise: frame.noise[axis], scale }
+    pub(crate) fn new(simd: S, frame: &Frame, direction: Vec3) -> Self {
+        let local = frame.forward.transposed().apply(direction);
+        let scale = 1.0 / power_of_two_above(local.abs().sum());
+        Self {
+            direction: (local * scale).single().spread(f32x8::splat(simd, 0.0)),
+            origin: frame.origin.dot(direction),
+            noise: 2.0 * frame.noise.dot(direction.abs()),
+            scale,
+        }
     }
 
-    /// The measure up to which something beyond this coordinate can be.
+    /// The measure up to which a point can be whose dot product with the direction is `height` or more.
     #[inline(always)]
-    pub(crate) fn limit(&self, coordinate: f64) -> f32 {
-        let shortfall =
-            2.0 - (coordinate - self.origin) * self.scale + self.noise * self.scale.abs();
-        shortfall as f32 + 4.0 * super::PAD
+    pub(crate) fn limit(&self, height: f64) -> f32 {
+        ((2.0 - (height - self.origin - self.noise) * self.scale) as f32).greater(0.0)
+            + 4.0 * super::PAD
     }
 }
 

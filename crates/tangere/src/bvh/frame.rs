@@ -64,22 +64,36 @@ impl Frame {
         [self.backward.apply(offset), self.slack + doubt]
     }
 
-    /// A ray's origin and direction in the tree's space, and the slack along all of it that can hit.
+    /// A ray's origin and direction in the tree's space, and the slack along all of it that can hit,
+    /// for all points within `half` of it.
     #[inline(always)]
-    pub(super) fn locate_ray(&self, origin: Vec3, direction: Vec3) -> (Vec3, Vec3, Vec3) {
+    pub(super) fn locate_ray(
+        &self,
+        origin: Vec3,
+        half: Vec3,
+        direction: Vec3,
+    ) -> (Vec3, Vec3, Vec3) {
         let offset = origin - self.origin;
         if self.is_translation {
             let (start, per_unit) = (offset * self.backward.0.x.x, self.backward.0.x.x);
             return (
                 start,
                 direction * per_unit,
-                self.slack + Vec3::all(start.abs().largest() * NOISE),
+                self.slack + half * per_unit + Vec3::all(start.abs().largest() * NOISE),
             );
         }
         // Rounding turns the direction a little, which counts all the way to the far side.
-        let range = (offset.abs() + self.forward.reach() + self.noise).largest();
-        let [start, slack] = self.locate(origin, Vec3::all(range * NOISE));
+        let range = (offset.abs() + half + self.forward.reach() + self.noise).largest();
+        let [start, slack] = self.locate(origin, half + Vec3::all(range * NOISE));
         (start, self.backward.apply(direction), slack)
+    }
+
+    /// This frame, moved, and with its points taken to be anywhere within `doubt` of where they are.
+    #[inline(always)]
+    pub(super) fn shifted(&self, shift: Vec3, doubt: f64) -> Self {
+        let noise = shift.abs() * NOISE + Vec3::all(doubt);
+        let slack = self.slack + self.backward.abs().apply(noise);
+        Self { origin: self.origin + shift, noise: self.noise + noise, slack, ..*self }
     }
 
     /// The length in the world of each of the tree's axes, roughly.

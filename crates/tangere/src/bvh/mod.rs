@@ -4,6 +4,7 @@
 //! magnitude, and every query by the same share of its own, which covers all `f32` rounding between
 //! them. So a traversal may visit too much, but never too little.
 
+pub(crate) mod closing;
 mod collapse;
 pub(crate) mod discs;
 pub(crate) mod extreme;
@@ -13,6 +14,7 @@ pub(crate) mod node;
 pub(crate) mod overlap;
 mod own_pairs;
 pub(crate) mod pair;
+pub(crate) mod separation;
 pub(crate) mod slabs;
 pub(crate) mod space;
 mod split;

@@ -22,8 +22,7 @@ impl<S: Simd> Region<S> {
     /// Covers a box in the world.
     #[inline(always)]
     pub(crate) fn new(simd: S, frame: &Frame, aabb: &Aabb) -> Self {
-        let center = aabb.middle();
-        let [center, slack] = frame.locate(center, (aabb.max - center).max(center - aabb.min));
+        let [center, slack] = frame.locate(aabb.middle(), aabb.half());
         let pad = slack + (center.abs() + slack) * (4.0 * ROUNDOFF);
         let clamp = |side: Vec3| side.min(Vec3::all(FAR)).max(Vec3::all(-FAR)).single();
         let (low, high) = (clamp(center - pad), clamp(center + pad));
@@ -47,7 +46,7 @@ impl<S: Simd> Probe<S> for Region<S> {
 }
 
 /// The map from one tree's space to another's.
-struct Transfer {
+pub(super) struct Transfer {
     linear: Matrix<f32>,
     magnitudes: Matrix<f32>,
     offset: Vec3<f32>,
@@ -56,17 +55,21 @@ struct Transfer {
 
 impl Transfer {
     #[inline(always)]
-    fn new(from: &Frame, to: &Frame) -> Self {
-        let mut linear = to.backward.after(&from.forward);
-        let [mut offset, mut slack] = to.locate(from.origin, from.noise);
-        let is_usable = (linear.reach() + offset.abs() + slack).sum() < FAR;
-        if !is_usable {
-            // The target is a speck beside the source. The map the other way does the culling.
-            (linear, offset, slack) = (Matrix::ZERO, Vec3::ZERO, Vec3::all(FAR));
-        }
-        let (linear, offset) = (linear.single(), offset.single());
-        let slack = slack.single() * (1.0 + PAD) + offset.abs() * PAD + Vec3::all(MIN_PAD);
+    pub(super) fn new(from: &Frame, to: &Frame) -> Self {
+        let linear = to.backward.after(&from.forward);
+        let [offset, slack] = to.locate(from.origin, from.noise);
+        // Along an axis on which the target is a speck beside the source, everything passes.
+        let usable = each_axis!(reach = linear.reach() + offset.abs() + slack => reach < FAR);
+        let or = |vector: Vec3, other: f64| each_axis!(value = vector, usable = usable => (if usable { value } else { other }) as f32);
+        let (linear, offset) =
+            (Matrix(each_axis!(column = linear.0 => or(column, 0.0))), or(offset, 0.0));
+        let slack = or(slack, FAR) * (1.0 + PAD) + offset.abs() * PAD + Vec3::all(MIN_PAD);
         Self { linear, magnitudes: linear.abs(), offset, slack }
+    }
+
+    #[inline(always)]
+    pub(super) fn usable_axes(&self) -> Vec3<bool> {
+        each_axis!(slack = self.slack => slack < FAR as f32)
     }
 
     /// The centre and half size of a box around the image of a box.
@@ -83,18 +86,50 @@ impl Transfer {
     }
 }
 
+/// The maps between two posed trees, from each to the other.
+pub(super) struct Transfers(pub(super) [Transfer; 2]);
+
+/// How boxes lie along the axes of one tree: they overlap where no offset exceeds its reach.
+pub(super) struct Placement<S: Simd> {
+    /// To the centre of the box that belongs to the other tree.
+    pub(super) offset: Vec3<f32x8<S>>,
+    pub(super) reach: Vec3<f32x8<S>>,
+}
+
+impl Transfers {
+    #[inline(always)]
+    pub(super) fn new([a, b]: [&Frame; 2]) -> Self {
+        Self([Transfer::new(a, b), Transfer::new(b, a)])
+    }
+
+    /// Eight boxes of tree `side` and one of the other: along the axes of that tree, and of the other.
+    #[inline(always)]
+    pub(super) fn place<S: Simd>(
+        &self,
+        side: usize,
+        own: &Bounds<f32x8<S>>,
+        other: &Bounds,
+    ) -> [Placement<S>; 2] {
+        let own @ [center, half] = own.center_and_half();
+        let other @ [other_center, other_half] =
+            Region::of(center.x.simd, other).0.center_and_half();
+        let [visitor, reach] = self.0[side ^ 1].apply(other, half);
+        let [image, image_reach] = self.0[side].apply(own, other_half);
+        [
+            Placement { offset: visitor - center, reach },
+            Placement { offset: image - other_center, reach: image_reach },
+        ]
+    }
+}
+
 /// Tests boxes of two posed trees along the six axes of their faces. The measure only orders the
 /// search: boxes whose centres are close are the likeliest to hold a hit.
-pub(crate) struct Crossing<S: Simd> {
-    simd: S,
-    /// From each tree to the other.
-    transfers: [Transfer; 2],
-}
+pub(crate) struct Crossing<S: Simd>(S, Transfers);
 
 impl<S: Simd> Crossing<S> {
     #[inline(always)]
-    pub(crate) fn new(simd: S, [a, b]: [&Frame; 2]) -> Self {
-        Self { simd, transfers: [Transfer::new(a, b), Transfer::new(b, a)] }
+    pub(crate) fn new(simd: S, frames: [&Frame; 2]) -> Self {
+        Self(simd, Transfers::new(frames))
     }
 }
 
@@ -108,12 +143,10 @@ impl<S: Simd> PairProbe<S> for Crossing<S> {
         _: Slot,
         other: &Bounds,
     ) -> (mask32x8<S>, f32x8<S>) {
-        let own @ [center, half] = node.bounds(self.simd).center_and_half();
-        let other @ [other_center, other_half] = Region::of(self.simd, other).0.center_and_half();
-        let [visitor, reach] = self.transfers[side ^ 1].apply(other, half);
-        let [image, image_reach] = self.transfers[side].apply(own, other_half);
-        let (here, there) = ((center - visitor).abs(), (image - other_center).abs());
-        let closeness = each_axis!(gap = here => gap * gap).sum();
-        (here.at_most(reach) & there.at_most(image_reach), closeness)
+        let [here, there] = self.1.place(side, &node.bounds(self.0), other);
+        (
+            here.offset.abs().at_most(here.reach) & there.offset.abs().at_most(there.reach),
+            here.offset.dot_loose(here.offset),
+        )
     }
 }

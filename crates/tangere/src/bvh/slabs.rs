@@ -10,8 +10,8 @@ use super::{MIN_PAD, PAD};
 use crate::math::vector::each_axis;
 use crate::math::{Lanes, Vec3};
 
-/// Keeps 0 × ∞ out of the test. Over the whole tree it bends the ray by less than any frame's slack.
-const MAX_SLOWNESS: f64 = 1e18;
+/// Keeps 0 × ∞ out of the test. It bends the ray a little, which is added to the padding.
+pub(super) const MAX_SLOWNESS: f64 = 1e18;
 
 /// Beyond this a frame is too loose to tell boxes apart, and the test could overflow.
 const MAX_SLACK: f64 = 1e9;
@@ -28,9 +28,10 @@ pub(crate) struct Slabs<S: Simd> {
 }
 
 impl<S: Simd> Slabs<S> {
+    /// `half` makes the ray a moving box of twice that size.
     #[inline(always)]
-    pub(crate) fn new(simd: S, frame: &Frame, origin: Vec3, direction: Vec3) -> Self {
-        let (mut start, mut step, mut slack) = frame.locate_ray(origin, direction);
+    pub(crate) fn new(simd: S, frame: &Frame, origin: Vec3, half: Vec3, direction: Vec3) -> Self {
+        let (mut start, mut step, mut slack) = frame.locate_ray(origin, half, direction);
         let (mut speed, mut skipped) = (step.abs().largest(), 0.0);
         let away = start.abs().largest() - slack.largest();
         if !(slack.sum() < MAX_SLACK && speed > 1e-200) {
@@ -42,7 +43,8 @@ impl<S: Simd> Slabs<S> {
             start = (start + step * skipped).min(reach).max(-reach);
         }
         let start = start.single();
-        let pad = (slack.single() * (1.0 + PAD)) + start.abs() * PAD + Vec3::all(MIN_PAD);
+        let bend = (4.0 * slack.largest() / MAX_SLOWNESS) as f32;
+        let pad = (slack.single() * (1.0 + PAD)) + start.abs() * PAD + Vec3::all(MIN_PAD + bend);
         let slowness =
             each_axis!(step = step => (speed / step.abs()).lesser(MAX_SLOWNESS).copysign(step))
                 .single();

@@ -92,14 +92,15 @@ impl Tree {
         }
     }
 
-    /// Visits items nearest first, up to `GROUP` at a time. Each visit returns the new limit.
+    /// Visits items nearest first, up to `GROUP` at a time. Each visit returns the new limit, or
+    /// stops the walk.
     #[inline(always)]
     pub(crate) fn walk_nearest<S: Simd, const GROUP: usize>(
         &self,
         probe: &impl Probe<S>,
         limit: f32,
-        mut visit: impl FnMut(Group<u32, GROUP>) -> f32,
-    ) {
+        mut visit: impl FnMut(Group<u32, GROUP>) -> ControlFlow<(), f32>,
+    ) -> ControlFlow<()> {
         let mut stack = ArrayVec::<(&Node, Queue<S>), MAX_DEPTH>::new();
         let mut cutoff = Cutoff::new(limit);
         let mut next = Some(Child::of_node(ROOT));
@@ -133,9 +134,9 @@ impl Tree {
                 group.push(child.id());
             }
             if group.count == 0 {
-                return;
+                return ControlFlow::Continue(());
             }
-            cutoff = Cutoff::new(visit(group));
+            cutoff = Cutoff::new(visit(group)?);
         }
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn difference([to, from]: Arrow) -> Pair<Vec3> {
 }
 
 #[inline(always)]
-fn product(a: Vec3, b: Vec3) -> Pair<Vec3> {
+pub(super) fn product(a: Vec3, b: Vec3) -> Pair<Vec3> {
     unzip(each_axis!(a = a, b = b => multiply(a, b)))
 }
 

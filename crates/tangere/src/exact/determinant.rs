@@ -61,11 +61,12 @@ fn doubtful_volume(rows: &[Arrow; 3], doubt: f64) -> f64 {
         return 0.0;
     }
     let (value, is_exact) = compensated::volume(rows);
-    if is_exact || value.abs() > doubt { value } else { exact_volume(rows) }
+    if is_exact || value.abs() > doubt { value } else { exact_volume(&[*u], [v, w]) }
 }
 
+/// `u · (v × w)`, where `u` is the sum of several arrows.
 #[inline(never)]
-fn exact_volume([u, v, w]: &[Arrow; 3]) -> f64 {
+pub(super) fn exact_volume(u: &[Arrow], [v, w]: [&Arrow; 2]) -> f64 {
     let mut sum = ExactSum::new();
     let mut add = |u: Vec3, v: Vec3, w: Vec3| {
         for (u, [vy, vz], [wy, wz]) in [
@@ -82,8 +83,8 @@ fn exact_volume([u, v, w]: &[Arrow; 3]) -> f64 {
         [exact, lost] if lost == Vec3::ZERO => ([exact; 2], 1),
         _ => ([row[0], -row[1]], 2),
     };
-    let ((us, u_count), (vs, v_count), (ws, w_count)) = (parts(u), parts(v), parts(w));
-    for &u in &us[..u_count] {
+    let ((vs, v_count), (ws, w_count)) = (parts(v), parts(w));
+    for u in u.iter().map(parts).flat_map(|(us, count)| us.into_iter().take(count)) {
         for &v in &vs[..v_count] {
             for &w in &ws[..w_count] {
                 if !(u.equals(v) | u.equals(w) | v.equals(w)) {

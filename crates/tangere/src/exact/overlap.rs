@@ -68,16 +68,18 @@ impl Overlap {
     /// The points in order around their polygon, from the first in dictionary order, so that
     /// neither the windings nor the order of the triangles matters.
     pub(crate) fn in_order(self, plane: &Corners) -> Points {
-        let mut points = self.points;
+        let (mut points, [a, b, c]) = (self.points, *plane);
+        let axis = if points.len() > 3 { cross_value([[b, a], [c, a]]).dominant_axis() } else { 2 };
         for end in 1..points.len() {
-            let place = points[..end].iter().filter(|point| point.precedes(points[end])).count();
+            let place = points[..end]
+                .iter()
+                .filter(|point| point.seen_along(axis).precedes(points[end].seen_along(axis)))
+                .count();
             points[place..=end].rotate_right(1);
         }
         if points.len() <= 3 {
             return points;
         }
-        let [a, b, c] = *plane;
-        let axis = cross_value([[b, a], [c, a]]).dominant_axis();
         let (first, last) = (points[0], points[points.len() - 1]);
         let is_above = |point: &&Vec3| turn(first, last, **point, axis) > 0;
         let lower = points.iter().filter(|point| !is_above(point));

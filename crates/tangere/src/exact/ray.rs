@@ -1,7 +1,9 @@
 //! Rays against triangles and boxes. Hit or miss is exact, which is what makes a mesh watertight.
 
+use super::compensated;
 use super::determinant::{
-    Arrow, Sign, UNDERFLOW, VOLUME_ERROR, area_sign, cross_value, sign, volume_sign, volume_value,
+    Arrow, Sign, UNDERFLOW, VOLUME_ERROR, area_sign, cross_value, exact_volume, sign, volume_sign,
+    volume_value,
 };
 use super::meet::{agree, point_triangle};
 use super::planar::edges;
@@ -51,6 +53,28 @@ pub(crate) fn triangle(ray: &Ray, corners @ &[a, b, c]: &Corners) -> Option<Stri
         return (height * flip > 0.0).then_some(Strike { t, side: sign(facing) });
     }
     exact_triangle(ray, corners)
+}
+
+impl Strike {
+    /// This hit, if it is within the ray's limit: exactly, unless the triangle is met edge on.
+    #[inline(always)]
+    pub(crate) fn within_limit(self, ray: &Ray, corners: &Corners) -> Option<Self> {
+        // A `t` can overflow only where a direction is far below the range of `f32`.
+        let is_clear = self.t < ray.max_t * (1.0 - 1e-9);
+        let is_within =
+            is_clear || (self.t <= ray.max_t * (1.0 + 1e-9) && self.reaches(ray, corners));
+        is_within.then(|| Self { t: self.t.lesser(ray.max_t), ..self })
+    }
+
+    /// Whether the ray's end is on the triangle's plane or past it.
+    #[cold]
+    fn reaches(self, ray: &Ray, &[a, b, c]: &Corners) -> bool {
+        if self.side == 0 || self.t > 1e100 {
+            return self.t <= ray.max_t && self.t.is_finite();
+        }
+        let [step, lost] = compensated::product(ray.direction, Vec3::all(ray.max_t));
+        sign(exact_volume(&[[ray.origin, a], [step, -lost]], [&[b, a], &[c, a]])) != self.side
+    }
 }
 
 fn heading(ray: &Ray) -> Arrow {

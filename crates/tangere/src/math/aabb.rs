@@ -1,5 +1,6 @@
 //! Axis-aligned boxes.
 
+use super::range::LIMIT;
 use super::{Lanes, Vec3};
 
 /// An axis-aligned box, with its surface. It may be flat, or a point.
@@ -73,6 +74,8 @@ impl Aabb {
     /// Contains nothing, and grows to fit the first thing added.
     pub(crate) const EMPTY: Self =
         Self { min: Vec3::all(f64::INFINITY), max: Vec3::all(f64::NEG_INFINITY) };
+
+    pub(crate) const EVERYTHING: Self = Self { min: Vec3::all(-LIMIT), max: Vec3::all(LIMIT) };
 
     /// The box of this width, height and depth about a centre. The sizes' signs are ignored.
     #[inline]
@@ -224,6 +227,17 @@ impl Aabb {
     #[inline(always)]
     pub(crate) fn including(&self, [low, high]: [Vec3; 2]) -> Self {
         Self { min: self.min.min(low), max: self.max.max(high) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn grown(&self, by: Vec3) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    /// Half the size, rounded so that it reaches both sides from [`Self::middle`].
+    #[inline(always)]
+    pub(crate) fn half(&self) -> Vec3 {
+        (self.max - self.middle()).max(self.middle() - self.min)
     }
 
     #[inline(always)]

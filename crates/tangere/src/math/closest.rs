@@ -23,18 +23,22 @@ impl<L: Doubles> Nearest<L> {
         Self { first, second, distance_squared: (second - first).length_squared() }
     }
 
+    #[inline(always)]
+    fn take(&mut self, lanes: L::Mask, other: Self) {
+        self.first = Vec3::choose(lanes, other.first, self.first);
+        self.second = Vec3::choose(lanes, other.second, self.second);
+        self.distance_squared = L::choose(lanes, other.distance_squared, self.distance_squared);
+    }
+
     /// Takes `other` in the lanes where it is allowed and strictly nearer.
     #[inline(always)]
     fn improve(&mut self, allowed: L::Mask, other: Self) {
-        let nearer = allowed & other.distance_squared.below(self.distance_squared);
-        self.first = Vec3::choose(nearer, other.first, self.first);
-        self.second = Vec3::choose(nearer, other.second, self.second);
-        self.distance_squared = L::choose(nearer, other.distance_squared, self.distance_squared);
+        self.take(allowed & other.distance_squared.below(self.distance_squared), other);
     }
 
     #[inline(always)]
     fn keep_nearer(&mut self, other: Self) {
-        self.improve(other.distance_squared.below(self.distance_squared), other);
+        self.take(other.distance_squared.below(self.distance_squared), other);
     }
 }
 
@@ -90,9 +94,9 @@ impl<L: Doubles> Edge<L> {
     }
 }
 
-/// A triangle with its corners in order, and an orthogonal basis of its plane.
-struct Face<L> {
-    edges: [Edge<L>; 3],
+/// A triangle with an orthogonal basis of its plane.
+pub(crate) struct Face<L = f64> {
+    pub(crate) edges: [Edge<L>; 3],
     /// The part of the second edge at a right angle to the first.
     across: Vec3<L>,
     across_scale: L,
@@ -102,22 +106,35 @@ struct Face<L> {
 
 impl<L: Doubles> Face<L> {
     #[inline(always)]
-    fn new(&[a, b, c]: &Corners<L>) -> Self {
+    pub(crate) fn new(&[a, b, c]: &Corners<L>) -> Self {
         let edges = [Edge::new(a, b), Edge::new(a, c), Edge::new(b, c)];
         let lean = edges[0].fraction_of(edges[1].along);
         let across = edges[1].along - edges[0].along * lean;
         Self { edges, across, across_scale: lean.constant(1.0) / across.length_squared(), lean }
     }
 
-    /// The foot of the perpendicular from `point`, and whether it is strictly inside. Solving by
-    /// Gram–Schmidt keeps it accurate on slivers, whose normal is mostly rounding error.
+    /// A normal of any length, zero or NaN without area. The plane that it gives passes within
+    /// rounding of all three corners, even on a sliver.
     #[inline(always)]
-    fn project(&self, point: Vec3<L>) -> (L::Mask, Vec3<L>) {
-        let [first, second, _] = &self.edges;
+    pub(crate) fn normal(&self) -> Vec3<L> {
+        self.edges[0].along.cross(self.across)
+    }
+
+    /// The weights of the second and third corners at the foot of the perpendicular from `point`.
+    /// Solving by Gram–Schmidt keeps that foot accurate on slivers.
+    #[inline(always)]
+    pub(crate) fn coordinates(&self, point: Vec3<L>) -> [L; 2] {
+        let first = &self.edges[0];
         let offset = point - first.start;
         let along = first.fraction_of(offset);
         let v = (offset - first.along * along).dot(self.across) * self.across_scale;
-        let u = along - v * self.lean;
+        [along - v * self.lean, v]
+    }
+
+    /// Whether that foot is strictly inside, and where it is.
+    #[inline(always)]
+    pub(crate) fn project(&self, point: Vec3<L>) -> (L::Mask, Vec3<L>) {
+        let ([first, second, _], [u, v]) = (&self.edges, self.coordinates(point));
         let zero = u.constant(0.0);
         let inside = zero.below(u) & zero.below(v) & (u + v).below(u.constant(1.0));
         (inside, first.start + (first.along * u + second.along * v))
@@ -147,7 +164,8 @@ pub(crate) fn point_triangle<L: Doubles>(point: Vec3<L>, corners: &Corners<L>) -
     best.keep_nearer(Nearest::new(point, face.edges[1].closest_to(point)));
     best.keep_nearer(Nearest::new(point, face.edges[2].closest_to(point)));
     let (inside, foot) = face.project(point);
-    best.improve(inside, Nearest::new(point, foot));
+    // From far away the squares tie, but a foot inside is the closest point all the same.
+    best.take(inside, Nearest::new(point, foot));
     best
 }
 

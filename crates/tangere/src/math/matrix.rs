@@ -103,12 +103,17 @@ impl Matrix {
         self.0.x.dot(self.0.y.cross(self.0.z))
     }
 
+    /// The map that takes a surface's normals along, scaled by the determinant.
+    #[inline]
+    pub(crate) fn cofactors(&self) -> Self {
+        let Vec3 { x, y, z } = self.0;
+        Self::from_columns(y.cross(z), z.cross(x), x.cross(y))
+    }
+
     /// The inverse, unless it is beyond 1e100, where products with it could overflow.
     #[inline]
     pub(crate) fn inverse(&self) -> Option<Self> {
-        let Vec3 { x, y, z } = self.0;
-        let rows = Self::from_columns(y.cross(z), z.cross(x), x.cross(y));
-        let inverse = rows.scaled(Vec3::all(1.0 / self.determinant())).transposed();
+        let inverse = self.cofactors().scaled(Vec3::all(1.0 / self.determinant())).transposed();
         (inverse.reach().sum() < 1e100).then_some(inverse)
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod buffers;
 pub(crate) mod closest;
 pub(crate) mod lanes;
 pub(crate) mod matrix;
+pub(crate) mod motion;
 pub(crate) mod pose;
 pub(crate) mod range;
 pub(crate) mod ray;

@@ -1,5 +1,6 @@
 //! Three-vectors of numbers or of lanes.
 
+use std::cmp::Ordering;
 use std::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
 use fearless_simd::{Simd, SimdFrom, f64x4};
@@ -160,6 +161,8 @@ impl Vec3 {
     pub(crate) const Y: Self = Self::new(0.0, 1.0, 0.0);
     pub(crate) const Z: Self = Self::new(0.0, 0.0, 1.0);
 
+    pub(crate) const AXES: [Self; 3] = [Self::X, Self::Y, Self::Z];
+
     /// Takes a vector from the public API.
     #[inline(always)]
     pub(crate) fn of(value: impl Into<[f64; 3]>) -> Self {
@@ -177,6 +180,21 @@ impl Vec3 {
     pub(crate) fn dominant_axis(self) -> usize {
         let Self { x, y, z } = self.abs();
         if x >= y && x >= z { 0 } else { 1 + usize::from(z > y) }
+    }
+
+    /// The coordinates, turned so that `axis` comes last.
+    pub(crate) fn seen_along(self, axis: usize) -> Self {
+        Self::new(self[(axis + 1) % 3], self[(axis + 2) % 3], self[axis])
+    }
+
+    /// Dictionary order, for sorting.
+    pub(crate) fn order(&self, other: &Self) -> Ordering {
+        self.array().partial_cmp(&other.array()).unwrap_or(Ordering::Equal)
+    }
+
+    /// Some vector at a right angle to this one, zero only if this one is.
+    pub(crate) fn perpendicular(self) -> Self {
+        self.cross(Self::AXES[(self.dominant_axis() + 1) % 3])
     }
 
     /// The unit vector in this direction, unless it is zero or not finite.

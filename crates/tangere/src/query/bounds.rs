@@ -1,29 +1,55 @@
 //! The box around a shape in a pose.
 
-use crate::bvh::extreme::Extreme;
-use crate::bvh::walk::Group;
+use super::mesh::extent::further;
 use crate::math::aabb::Aabb;
-use crate::math::simd::dispatch;
-use crate::math::vector::span;
-use crate::shape::posed::Posed;
+use crate::math::range::LIMIT;
+
+use crate::math::{Lanes, Vec3};
+use crate::shape::posed::{Posed, View};
 
 impl Posed<'_> {
     /// The smallest box around the shape in the world. It is invalid if the pose is.
+    ///
+    /// Where a half-space has no end, the box reaches ±3.4e38.
     pub fn bounds(&self) -> Aabb {
-        if !self.is_valid {
-            return Aabb::INVALID;
+        match self.view() {
+            _ if !self.is_valid => Aabb::INVALID,
+            View::Mesh(mesh) if self.pose.linear.keeps_axes() => mesh.rough_bounds(),
+            _ => {
+                let end = |axis: usize, sign: f64| {
+                    self.furthest(Vec3::AXES[axis] * sign).map_or(sign * LIMIT, |point| {
+                        point[axis].lesser(LIMIT).greater(-LIMIT) + 0.0
+                    })
+                };
+                let [min, max] =
+                    [-1.0, 1.0].map(|sign| Vec3::of([0, 1, 2].map(|axis| end(axis, sign))));
+                Aabb { min, max }
+            }
         }
-        if self.pose.linear.keeps_axes() {
-            return self.rough_bounds();
+    }
+
+    /// The shape's furthest point along a unit direction, unless it has no end that way.
+    pub(super) fn furthest(&self, direction: Vec3) -> Option<Vec3> {
+        let further = |best, next| further(direction, best, next);
+        match self.view() {
+            View::Convex(convex) => {
+                let piece = convex.place(&self.pose, &|| Aabb::EVERYTHING);
+                match piece.sharp_corners() {
+                    Some(corners) => corners.into_iter().reduce(further),
+                    None if piece.is_half_space() && piece.axes.0.y != direction => None,
+                    None => {
+                        Some(piece.origin + (piece.support(direction) + direction * piece.radius))
+                    }
+                }
+            }
+            View::Mesh(mesh) => Some(mesh.furthest(direction)),
+            View::Compound(_) => {
+                let mut points = (0..)
+                    .map_while(|piece| self.piece_at(piece))
+                    .map(|piece| piece.furthest(direction));
+                let first = points.next()??;
+                points.try_fold(first, |best, next| Some(further(best, next?)))
+            }
         }
-        let (frame, mut bounds) = (self.frame(), Aabb::EMPTY);
-        dispatch!(simd => for (axis, sign) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
-            let probe = Extreme::new(simd, &frame, axis, sign);
-            self.mesh().tree.walk_nearest(&probe, f32::INFINITY, |Group { items: [id], .. }| {
-                bounds = bounds.including(span(&self.corners(id)));
-                probe.limit(if sign < 0.0 { bounds.min[axis] } else { bounds.max[axis] })
-            });
-        });
-        bounds
     }
 }

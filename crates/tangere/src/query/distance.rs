@@ -2,14 +2,15 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::intersects::{Search, buried_triangle, for_each_meeting, side_of};
-use crate::bvh::discs::Discs;
-use crate::bvh::gap::Separation;
-use crate::bvh::pair::walk_pairs;
+use super::buried::burial;
+use super::mesh::meetings::for_each_meeting;
+use super::mesh::nearest::nearest_pair;
+use super::part::PartId;
+use super::search::{Search, Wanted};
+use crate::convex::pair::{Detail, Pair};
 use crate::math::closest::{self, Nearest};
-use crate::math::simd::{dispatch, set_bits};
-use crate::math::{Lanes, Mask};
-use crate::shape::posed::Posed;
+use crate::math::{Lanes, Vec3};
+use crate::shape::posed::{Posed, View};
 use crate::shape::triangle::Triangle;
 
 /// The closest points of two shapes.
@@ -20,18 +21,32 @@ pub struct ClosestPoints {
     pub distance: f64,
     /// On the first shape and on the second. If they intersect, both are one point that they share.
     pub points: [[f64; 3]; 2],
+    /// The piece that each point is on, where the shape is a compound.
+    pub pieces: [Option<u32>; 2],
     /// The triangle that each point is on, where it is on a mesh's surface.
     pub triangles: [Option<u32>; 2],
 }
 
 impl ClosestPoints {
-    fn shared(point: [f64; 3], triangles: [Option<u32>; 2]) -> Self {
-        Self { distance: 0.0, points: [point; 2], triangles }
+    fn new(distance: f64, points: [Vec3; 2], ids: [PartId; 2]) -> Self {
+        Self {
+            distance,
+            points: points.map(Vec3::array),
+            pieces: ids.map(|id| id.piece),
+            triangles: ids.map(|id| id.triangle),
+        }
     }
 
-    fn apart(nearest: &Nearest, triangles: [Option<u32>; 2]) -> Self {
-        let points = [nearest.first.array(), nearest.second.array()];
-        Self { distance: gap(nearest.distance_squared), points, triangles }
+    fn apart(nearest: &Nearest, ids: [PartId; 2]) -> Self {
+        Self::new(gap(nearest.distance_squared), [nearest.first, nearest.second], ids)
+    }
+
+    /// Takes the place of `best` if it is nearer, or as near and on lower parts.
+    fn compete(self, best: &mut Option<Self>) {
+        let rank = |closest: &Self| (closest.distance, closest.pieces, closest.triangles);
+        if best.is_none_or(|best| rank(&self) < rank(&best)) {
+            *best = Some(self);
+        }
     }
 }
 
@@ -54,14 +69,16 @@ impl Triangle {
     /// The closest points of two triangles, unless one is invalid.
     pub fn closest_points(&self, other: &Self) -> Option<ClosestPoints> {
         match self.intersection(other) {
-            Some(shared) => Some(ClosestPoints::shared(shared.points()[0], [None; 2])),
+            Some(shared) => {
+                Some(ClosestPoints::new(0.0, [Vec3::of(shared.points()[0]); 2], Default::default()))
+            }
             None => self.apart_from(other),
         }
     }
 
     fn apart_from(&self, other: &Self) -> Option<ClosestPoints> {
         (self.is_valid() && other.is_valid()).then(|| {
-            ClosestPoints::apart(&closest::triangle_triangle(&self.0, &other.0), [None; 2])
+            ClosestPoints::apart(&closest::triangle_triangle(&self.0, &other.0), Default::default())
         })
     }
 }
@@ -69,88 +86,106 @@ impl Triangle {
 impl Posed<'_> {
     /// The distance between the shapes: 0 exactly when they intersect.
     ///
-    /// The first such query on a mesh builds tighter bounds for it, about 35 bytes a triangle.
+    /// The first such query between meshes builds tighter bounds for them, about 30 bytes a triangle.
     pub fn distance(&self, other: &Posed) -> f64 {
-        if self.intersects(other) {
-            0.0
-        } else {
-            self.apart_from(other).map_or(f64::INFINITY, |closest| closest.distance)
+        if !are_convex([self, other]) && self.intersects(other) {
+            return 0.0;
         }
+        nearest([self, other], f64::INFINITY, Wanted::Best)
+            .map_or(f64::INFINITY, |closest| closest.distance)
     }
 
-    /// The closest points of the shapes, unless a pose is invalid. Ties go to the lower triangles.
+    /// The closest points of the shapes, unless a pose is invalid. Ties go to the lower pieces and triangles.
     pub fn closest_points(&self, other: &Posed) -> Option<ClosestPoints> {
-        self.shared_point(other).or_else(|| self.apart_from(other))
+        let shared = if are_convex([self, other]) { None } else { shared_point([self, other]) };
+        shared.or_else(|| nearest([self, other], f64::INFINITY, Wanted::Best))
     }
 
     /// Whether [`distance`](Self::distance) is at most `distance`. It stops at the first proof.
     pub fn is_within(&self, other: &Posed, distance: f64) -> bool {
-        // Yes or no must not allocate, so this uses the discs only if they are there.
-        let discs = self.mesh().discs_if_built().zip(other.mesh().discs_if_built());
-        let is_near =
-            || nearest_pair([self, other], discs.map(Into::into), distance, Search::Any).is_some();
         distance >= 0.0
-            && self.is_valid
-            && other.is_valid
-            && ((distance > 0.0 && is_near()) || self.intersects(other))
-    }
-
-    fn shared_point(&self, other: &Posed) -> Option<ClosestPoints> {
-        let mut lowest: Option<[u32; 2]> = None;
-        let _ = for_each_meeting([self, other], &mut |pair| {
-            lowest = Some(lowest.map_or(pair, |lowest| lowest.min(pair)));
-            Continue(())
-        });
-        if let Some(pair @ [a, b]) = lowest {
-            let shared = Triangle(self.corners(a)).intersection(&Triangle(other.corners(b)))?;
-            return Some(ClosestPoints::shared(shared.points()[0], pair.map(Some)));
-        }
-        if let Some(own) = buried_triangle(self, other, Search::Lowest) {
-            return Some(ClosestPoints::shared(self.corners(own)[0].array(), [Some(own), None]));
-        }
-        let theirs = buried_triangle(other, self, Search::Lowest)?;
-        Some(ClosestPoints::shared(other.corners(theirs)[0].array(), [None, Some(theirs)]))
-    }
-
-    fn apart_from(&self, other: &Posed) -> Option<ClosestPoints> {
-        if !(self.is_valid && other.is_valid) {
-            return None;
-        }
-        let discs = [self.mesh().discs(), other.mesh().discs()];
-        let (nearest, pair) =
-            nearest_pair([self, other], Some(discs), f64::INFINITY, Search::Lowest)?;
-        Some(ClosestPoints::apart(&nearest, pair.map(Some)))
+            && ((distance > 0.0 && nearest([self, other], distance, Wanted::Any).is_some())
+                || self.intersects(other))
     }
 }
 
-/// The nearest pair of triangles within `reach`, or any such pair. Triangles that cross may be
-/// taken for further apart than they are.
-fn nearest_pair(
-    [a, b]: [&Posed; 2],
-    discs: Option<[&Discs; 2]>,
-    mut reach: f64,
-    search: Search,
-) -> Option<(Nearest, [u32; 2])> {
-    let mut best: Option<(Nearest, [u32; 2])> = None;
-    let _ = dispatch!(simd => {
-        let frames = [&a.frame(), &b.frame()];
-        let trees = [(&a.mesh().tree, frames[0]), (&b.mesh().tree, frames[1])];
-        let probe = Separation::new(simd, frames, discs);
-        walk_pairs(trees, &probe, probe.limit(reach), #[inline(always)] |pairs| {
-            let first = a.four_corners(simd, side_of(&pairs.items, 0));
-            let second = b.four_corners(simd, side_of(&pairs.items, 1));
-            let found = closest::triangle_triangle(&first, &second);
-            let distances = found.distance_squared.root();
-            for lane in set_bits(distances.at_most(distances.constant(reach)).bits() & pairs.lanes()) {
-                let (nearest, pair) = (found.lane(lane % 4), pairs.items[lane % 4]);
-                let rank = (nearest.distance_squared, pair);
-                if best.is_none_or(|(best, best_pair)| rank < (best.distance_squared, best_pair)) {
-                    best = Some((nearest, pair));
-                    reach = nearest.distance_squared.sqrt();
-                }
-            }
-            if best.is_some() && search == Search::Any { Break(()) } else { Continue(probe.limit(reach)) }
-        })
+/// One measurement then tells both whether they touch and how far apart they are.
+fn are_convex(shapes: [&Posed; 2]) -> bool {
+    shapes.iter().all(|shape| matches!(shape.view(), View::Convex(_)))
+}
+
+fn shared_point(shapes: [&Posed; 2]) -> Option<ClosestPoints> {
+    let mut best = None;
+    let _ = Search::within(0.0).leaves(shapes, &mut |leaves| {
+        let buried = || {
+            burial(leaves, Wanted::Best)
+                .map(|burial| ClosestPoints::new(0.0, [burial.point; 2], burial.ids))
+        };
+        if let Some(shared) = touching_parts(leaves).or_else(buried) {
+            shared.compete(&mut best);
+        }
+        Continue(())
+    });
+    best
+}
+
+fn touching_parts(leaves @ [a, b]: [&Posed; 2]) -> Option<ClosestPoints> {
+    let (View::Mesh(first), View::Mesh(second)) = (a.view(), b.view()) else {
+        return nearest_parts(leaves, 0.0, Wanted::Best);
+    };
+    let mut lowest: Option<[u32; 2]> = None;
+    let _ = for_each_meeting([&first, &second], &mut |pair| {
+        lowest = Some(lowest.map_or(pair, |lowest| lowest.min(pair)));
+        Continue(())
+    });
+    let pair @ [of_a, of_b] = lowest?;
+    let shared = Triangle(first.corners(of_a)).intersection(&Triangle(second.corners(of_b)))?;
+    Some(ClosestPoints::new(0.0, [Vec3::of(shared.points()[0]); 2], triangle_ids(leaves, pair)))
+}
+
+fn triangle_ids(leaves: [&Posed; 2], triangles: [u32; 2]) -> [PartId; 2] {
+    [0, 1].map(|side| PartId { piece: leaves[side].piece, triangle: Some(triangles[side]) })
+}
+
+fn nearest(shapes: [&Posed; 2], reach: f64, wanted: Wanted) -> Option<ClosestPoints> {
+    let (search, mut best) = (Search::within(reach), None);
+    let _ = search.leaves(shapes, &mut |leaves| {
+        let Some(closest) = nearest_parts(leaves, search.limit.get(), wanted) else {
+            return Continue(());
+        };
+        search.limit.set(closest.distance);
+        closest.compete(&mut best);
+        if wanted == Wanted::Any { Break(()) } else { Continue(()) }
+    });
+    best
+}
+
+/// Parts of two shapes that are not compounds, within `reach`. Two meshes must not cross.
+pub(super) fn nearest_parts(
+    leaves @ [a, b]: [&Posed; 2],
+    reach: f64,
+    wanted: Wanted,
+) -> Option<ClosestPoints> {
+    if let (View::Mesh(first), View::Mesh(second)) = (a.view(), b.view()) {
+        let (nearest, pair) = nearest_pair([&first, &second], reach, wanted)?;
+        return Some(ClosestPoints::apart(&nearest, triangle_ids(leaves, pair)));
+    }
+    let (search, mut best) = (Search::within(reach), None);
+    let _ = search.parts(leaves, &mut |[a, b]| {
+        let pair = Pair::new(&a.piece, &b.piece);
+        let gap = pair.gap(Detail::Distance);
+        let (distance, points) = (gap.distance.greater(0.0), pair.world_points(&gap));
+        if distance > search.limit.get() {
+            return Continue(());
+        }
+        search.limit.set(distance);
+        ClosestPoints::new(
+            distance,
+            if gap.touching { [points[0]; 2] } else { points },
+            [a.id, b.id],
+        )
+        .compete(&mut best);
+        if wanted == Wanted::Any { Break(()) } else { Continue(()) }
     });
     best
 }

@@ -1,8 +1,18 @@
 //! The questions that shapes answer, one to a file.
+//!
+//! Each has three paths. `search` opens compounds and meshes into pairs of convex parts, `convex`
+//! measures a pair, and `mesh` holds the SIMD paths for triangles against triangles, rays and points.
 
 mod bounds;
+mod buried;
+pub(crate) mod contact;
 pub(crate) mod distance;
 pub(crate) mod intersects;
+pub(crate) mod manifold;
+mod mesh;
+pub(crate) mod part;
 pub(crate) mod point;
 pub(crate) mod ray;
-mod self_intersections;
+pub(crate) mod search;
+pub(crate) mod sweep;
+mod turning_sweep;

@@ -1,16 +1,17 @@
 //! Rays against shapes.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{Break, Continue};
 
-use crate::bvh::slabs::Slabs;
-use crate::bvh::walk::Group;
-use crate::exact::determinant::{Sign, unit_normal};
-use crate::exact::ray::{self, Strike};
+use super::mesh::ray::cast_at_triangle;
+use super::search::{Flow, Search};
+use crate::convex::pair::Pair;
+use crate::convex::piece::Piece;
+use crate::exact::ray;
 use crate::math::aabb::{Aabb, Face};
 use crate::math::ray::Ray;
-use crate::math::simd::dispatch;
-use crate::math::{Corners, Vec3};
-use crate::shape::posed::Posed;
+use crate::math::{Lanes, Vec3};
+use crate::shape::convex::Convex;
+use crate::shape::posed::{Posed, View};
 use crate::shape::triangle::Triangle;
 
 /// Where a ray meets a surface.
@@ -26,49 +27,34 @@ pub struct RayHit {
     pub normal: [f64; 3],
     /// Whether the ray met the front of the surface: see [`Ray::with_front_faces_only`].
     pub front_face: bool,
-    /// The triangle, if the shape is a mesh.
+    /// The piece, if the shape is a compound.
+    pub piece: Option<u32>,
+    /// The triangle, if the shape or piece is a mesh.
     pub triangle: Option<u32>,
-}
-
-/// Where a ray that is valid meets a triangle, if it accepts the hit. `front` is the side of the
-/// triangle that counts as its front.
-#[inline(always)]
-fn strike(ray: &Ray, corners: &Corners, front: Sign) -> Option<Strike> {
-    // A `t` can overflow only where a direction is far below the range of `f32`.
-    let accepts = |hit: &Strike| {
-        hit.t <= ray.max_t && hit.t.is_finite() && (hit.side == front || !ray.front_faces_only)
-    };
-    ray::triangle(ray, corners).filter(accepts)
 }
 
 impl RayHit {
     #[inline(always)]
-    fn on_triangle(
-        ray: &Ray,
-        corners: &Corners,
-        strike: Strike,
-        front: Sign,
-        triangle: Option<u32>,
-    ) -> Self {
-        let normal = match strike.side {
-            0 => (-ray.direction).unit(),
-            side => unit_normal(corners).map(|normal| normal * f64::from(side)),
-        };
+    pub(super) fn new(ray: &Ray, t: f64, normal: Vec3, front_face: bool) -> Self {
         Self {
-            t: strike.t,
-            point: ray.point_at(strike.t),
-            normal: (normal.unwrap_or(Vec3::Y) + Vec3::ZERO).array(),
-            front_face: strike.side == front,
-            triangle,
+            t,
+            point: ray.point_at(t),
+            normal: (normal + Vec3::ZERO).array(),
+            front_face,
+            piece: None,
+            triangle: None,
         }
+    }
+
+    fn rank(&self) -> (u64, Option<u32>, Option<u32>) {
+        (self.t.to_bits(), self.piece, self.triangle)
     }
 }
 
 impl Triangle {
     /// Where the ray first meets the triangle. Hit or miss is exact, also in the triangle's plane.
     pub fn cast_ray(&self, ray: &Ray) -> Option<RayHit> {
-        let strike = (self.is_valid() && ray.is_valid()).then(|| strike(ray, &self.0, 1))??;
-        Some(RayHit::on_triangle(ray, &self.0, strike, 1, None))
+        (self.is_valid() && ray.is_valid()).then(|| cast_at_triangle(ray, &self.0, 1))?
     }
 }
 
@@ -81,69 +67,158 @@ impl Aabb {
         let faces =
             [[Face::Left, Face::Right], [Face::Bottom, Face::Top], [Face::Back, Face::Front]];
         let normal = faces[axis][usize::from(ray.direction[axis] < 0.0)].normal();
-        (t <= ray.max_t && t.is_finite() && (front_face || !ray.front_faces_only)).then(|| RayHit {
-            t: t.abs(),
-            point: ray.point_at(t),
-            normal,
-            front_face,
-            triangle: None,
-        })
+        (t <= ray.max_t && t.is_finite() && (front_face || !ray.front_faces_only))
+            .then(|| RayHit::new(ray, t.abs(), Vec3::of(normal), front_face))
     }
 }
 
 impl Posed<'_> {
-    /// The nearest hit; of equals, on the lower triangle. From inside a solid that is where the ray
-    /// leaves. A ray never slips between triangles that share an edge or corner.
+    /// The nearest hit; of equals, on the lower piece and triangle. From inside a solid or convex
+    /// shape that is where the ray leaves. A ray never slips between triangles that share an edge or corner.
+    #[inline]
     pub fn cast_ray(&self, ray: &Ray) -> Option<RayHit> {
-        if !(self.is_valid && ray.is_valid()) {
-            return None;
-        }
-        let front = self.front();
-        let (mut nearest, mut triangle) = (Strike { t: ray.max_t, side: 0 }, u32::MAX);
-        dispatch!(simd => {
-            let slabs = Slabs::new(simd, &self.frame(), ray.origin, ray.direction);
-            let mut limit = slabs.limit(ray.max_t);
-            self.mesh().tree.walk_nearest(&slabs, limit, #[inline(always)] |Group { items: [id], .. }| {
-                if let Some(hit) = strike(ray, &self.corners(id), front) && (hit.t, id) < (nearest.t, triangle) {
-                    (nearest, triangle, limit) = (hit, id, slabs.limit(hit.t));
-                }
-                limit
-            });
-            (triangle != u32::MAX)
-                .then(#[inline(always)] || RayHit::on_triangle(ray, &self.corners(triangle), nearest, front, Some(triangle)))
-        })
+        (self.is_valid && ray.is_valid()).then(|| self.nearest_hit(ray))?
     }
 
     /// Whether [`cast_ray`](Self::cast_ray) would hit. It stops at the first hit it comes to.
     pub fn intersects_ray(&self, ray: &Ray) -> bool {
-        self.for_each_strike(ray, &mut |_, _| Break(())).is_break()
+        self.is_valid && ray.is_valid() && self.has_hit(ray)
     }
 
-    /// Every hit, by `t` and then by triangle. A ray through an edge hits each triangle there.
+    /// Every place where the ray crosses a surface, by `t` and then by piece and triangle. A ray
+    /// through an edge hits each triangle there.
     pub fn cast_ray_all(&self, ray: &Ray) -> Vec<RayHit> {
-        let (mut hits, front) = (Vec::new(), self.front());
-        let _ = self.for_each_strike(ray, &mut |id, strike| {
-            hits.push(RayHit::on_triangle(ray, &self.corners(id), strike, front, Some(id)));
-            Continue(())
-        });
-        hits.sort_unstable_by_key(|hit| (hit.t.to_bits(), hit.triangle));
+        let mut hits = Vec::new();
+        if self.is_valid && ray.is_valid() {
+            self.collect_hits(ray, &mut hits);
+        }
+        hits.sort_unstable_by_key(RayHit::rank);
         hits
     }
 
-    fn for_each_strike(
-        &self,
-        ray: &Ray,
-        found: &mut dyn FnMut(u32, Strike) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        if !(self.is_valid && ray.is_valid()) {
-            return Continue(());
+    #[inline]
+    fn nearest_hit(&self, ray: &Ray) -> Option<RayHit> {
+        match self.view() {
+            View::Mesh(mesh) => mesh.cast_ray(ray),
+            View::Convex(convex) => self.hits_on_convex(convex, ray).next(),
+            View::Compound(_) => self.nearest_hit_on_pieces(ray),
         }
-        let front = self.front();
-        dispatch!(simd => {
-            let slabs = Slabs::new(simd, &self.frame(), ray.origin, ray.direction);
-            self.mesh().tree.walk(&slabs, slabs.limit(ray.max_t), #[inline(always)] |id| {
-                strike(ray, &self.corners(id), front).map_or(Continue(()), |hit| found(id, hit))
-            })
-        })
     }
+
+    fn nearest_hit_on_pieces(&self, ray: &Ray) -> Option<RayHit> {
+        let (search, mut best) = (Search::along(ray.direction, 0.0, ray.max_t), None::<RayHit>);
+        let _ = self.pieces_near(ray.origin, &search, &mut |piece| {
+            let hit = piece.nearest_hit(ray).map(|hit| RayHit { piece: piece.piece, ..hit });
+            best = hit.into_iter().chain(best).min_by_key(RayHit::rank);
+            search.limit.set(best.map_or(ray.max_t, |best| best.t));
+            Continue(())
+        });
+        best
+    }
+
+    fn has_hit(&self, ray: &Ray) -> bool {
+        match self.view() {
+            View::Mesh(mesh) if !mesh.may_have_inner_walls(ray) => {
+                mesh.for_each_hit(ray, &mut |_| Break(())).is_break()
+            }
+            View::Compound(_) => self
+                .pieces_on(ray, &mut |piece| {
+                    if piece.has_hit(ray) { Break(()) } else { Continue(()) }
+                })
+                .is_break(),
+            _ => self.nearest_hit(ray).is_some(),
+        }
+    }
+
+    fn collect_hits(&self, ray: &Ray, hits: &mut Vec<RayHit>) {
+        let mut push = |hit: RayHit| {
+            hits.push(RayHit { piece: self.piece, ..hit });
+            Continue(())
+        };
+        let _ = match self.view() {
+            View::Mesh(mesh) => mesh.for_each_hit(ray, &mut |hit| push(hit())),
+            View::Convex(convex) => self.hits_on_convex(convex, ray).try_for_each(push),
+            View::Compound(_) => self.pieces_on(ray, &mut |piece| {
+                piece.collect_hits(ray, hits);
+                Continue(())
+            }),
+        };
+    }
+
+    fn pieces_on(&self, ray: &Ray, visit: &mut dyn FnMut(&Posed) -> Flow) -> Flow {
+        self.pieces_near(ray.origin, &Search::along(ray.direction, 0.0, ray.max_t), visit)
+    }
+
+    /// Where the ray enters, and then where it leaves, worked out as they are asked for.
+    fn hits_on_convex<'a>(
+        &self,
+        convex: &'a Convex,
+        ray: &'a Ray,
+    ) -> impl Iterator<Item = RayHit> + 'a {
+        let piece = self.place_near(convex, ray.origin);
+        let (entry, passes_through) = match piece.sharp_corners() {
+            Some(corners) => (
+                cast_at_triangle(
+                    ray,
+                    &corners,
+                    if self.pose.linear.determinant() < 0.0 { -1 } else { 1 },
+                ),
+                false,
+            ),
+            None => enter(&piece, ray),
+        };
+        let exit =
+            move |()| leave(&piece, ray).filter(|exit| entry.is_none_or(|entry| exit.t > entry.t));
+        entry.into_iter().chain(
+            (passes_through && !ray.front_faces_only).then_some(()).into_iter().filter_map(exit),
+        )
+    }
+}
+
+/// A span of `t` that holds all of the ray's line that is in a bounded piece.
+fn passage(piece: &Piece, ray: &Ray) -> [f64; 2] {
+    let heading = ray.direction.unit().unwrap_or(Vec3::Y);
+    let (middle, reach) =
+        ((piece.origin - ray.origin).dot(heading), 2.0 * (piece.size + piece.radius));
+    [middle - reach, middle + reach].map(|distance| distance / ray.direction.dot(heading))
+}
+
+/// Where a ray enters a piece, and whether any of the ray is in it. A ray is a point that moves.
+fn enter(piece: &Piece, ray: &Ray) -> (Option<RayHit>, bool) {
+    let start = Piece::point(ray.origin);
+    let pair = Pair::new(&start, piece);
+    let Some(arrival) = pair.advance(ray.direction, ray.max_t) else { return (None, false) };
+    if arrival.normal != Vec3::ZERO {
+        return (Some(RayHit::new(ray, arrival.t, -arrival.normal, true)), true);
+    }
+    // The ray starts in the piece. It enters there only if that is on the surface, as seen from behind.
+    let (gap, normal) = if piece.is_half_space() {
+        (pair.clearance(-piece.axes.0.y), -piece.axes.0.y)
+    } else {
+        let back = passage(piece, ray)[0];
+        let from_behind = pair.shifted(ray.direction * back).advance(ray.direction, f64::INFINITY);
+        let normal = from_behind.map_or(Vec3::ZERO, |arrival| arrival.normal);
+        (from_behind.map_or(0.0, |arrival| (arrival.t + back) * ray.direction.length()), normal)
+    };
+    let enters = gap >= -pair.tolerance() && normal.dot(ray.direction) > 0.0;
+    (enters.then(|| RayHit::new(ray, 0.0, -normal, true)), true)
+}
+
+/// Where a ray that is in a piece leaves it: where a point coming back the other way hits.
+fn leave(piece: &Piece, ray: &Ray) -> Option<RayHit> {
+    let start = Piece::point(ray.origin);
+    let (t, normal) = if piece.is_half_space() {
+        let (up, speed) = (piece.axes.0.y, ray.direction.dot(piece.axes.0.y));
+        (speed > 0.0).then(|| ((piece.origin - ray.origin).dot(up) / speed, -up))?
+    } else {
+        let beyond = passage(piece, ray)[1];
+        let arrival = Pair::new(&start, piece)
+            .shifted(ray.direction * beyond)
+            .advance(-ray.direction, f64::INFINITY);
+        let found = arrival
+            .filter(|arrival| arrival.normal != Vec3::ZERO)
+            .map(|arrival| (beyond - arrival.t, arrival.normal));
+        found.or_else(|| Some((0.0, -ray.direction.unit()?)))?
+    };
+    (t <= ray.max_t && t.is_finite()).then(|| RayHit::new(ray, t.greater(0.0), normal, false))
 }

@@ -1,18 +1,23 @@
 //! Shapes, and shapes in a pose.
 
+pub(crate) mod compound;
+pub(crate) mod convex;
+mod fit;
 pub(crate) mod mesh;
 pub(crate) mod posed;
-mod topology;
+mod primitives;
+mod surfaces;
 pub(crate) mod triangle;
 
 use std::fmt;
 use std::sync::Arc;
 
+use self::compound::Compound;
+use self::convex::Convex;
 use self::mesh::Mesh;
 use self::posed::Posed;
 use self::triangle::Triangle;
-use crate::error::Error;
-use crate::math::buffers::{Indices, Vertices};
+use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
 
 /// Geometry to ask questions of, once it is [placed](Self::at).
@@ -31,68 +36,25 @@ use crate::math::pose::Pose;
 /// # Ok::<(), tangere::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Shape(pub(crate) Arc<Mesh>);
+pub struct Shape(pub(crate) Arc<Data>);
+
+pub(crate) struct Data {
+    pub(crate) kind: Kind,
+    /// In the shape's own space. Of a half-space, it holds only the origin.
+    pub(crate) bounds: Aabb,
+    pub(crate) is_unbounded: bool,
+}
+
+/// Each is one of the three paths that every query has.
+pub(crate) enum Kind {
+    Convex(Convex),
+    Mesh(Box<Mesh>),
+    Compound(Compound),
+}
 
 impl Shape {
-    /// A surface of triangles, such as a level or cloth. It has no inside.
-    ///
-    /// # Errors
-    /// A coordinate that is NaN or beyond ±3.4e38, an index out of range, or no triangles.
-    pub fn mesh(vertices: &[[f64; 3]], triangles: &[[u32; 3]]) -> Result<Self, Error> {
-        Self::mesh_from_buffers(vertices, triangles)
-    }
-
-    /// A closed mesh with its inside, so that something buried in it intersects it.
-    ///
-    /// Vertices at the same position count as one. If the triangles' windings agree, the inside is
-    /// where the winding number is not zero; otherwise it is where a line crosses an odd number.
-    ///
-    /// # Errors
-    /// As [`mesh`](Self::mesh), or a hole: the error names an open edge.
-    pub fn solid(vertices: &[[f64; 3]], triangles: &[[u32; 3]]) -> Result<Self, Error> {
-        Self::solid_from_buffers(vertices, triangles)
-    }
-
-    /// As [`mesh`](Self::mesh), from `f32` or `f64` positions at any stride, and 16- or 32-bit
-    /// indices or none.
-    ///
-    /// ```
-    /// use tangere::{Indices, Shape, Vertices};
-    ///
-    /// // Position and UV.
-    /// let buffer: [f32; 15] = [0., 0., 0., 0., 0.,   1., 0., 0., 1., 0.,   0., 1., 0., 0., 1.];
-    /// let shape = Shape::mesh_from_buffers(Vertices::from_f32(&buffer, 5)?, Indices::NONE)?;
-    /// assert_eq!(shape.triangle_count(), 1);
-    /// # Ok::<(), tangere::Error>(())
-    /// ```
-    pub fn mesh_from_buffers<'a>(
-        vertices: impl Into<Vertices<'a>>,
-        triangles: impl Into<Indices<'a>>,
-    ) -> Result<Self, Error> {
-        Mesh::new(vertices.into(), triangles.into(), false).map(Self::from_mesh)
-    }
-
-    /// As [`solid`](Self::solid), from the buffers that [`mesh_from_buffers`](Self::mesh_from_buffers) takes.
-    pub fn solid_from_buffers<'a>(
-        vertices: impl Into<Vertices<'a>>,
-        triangles: impl Into<Indices<'a>>,
-    ) -> Result<Self, Error> {
-        Mesh::new(vertices.into(), triangles.into(), true).map(Self::from_mesh)
-    }
-
-    /// The same triangles with new vertex positions, for animation.
-    ///
-    /// This refits the tree, several times faster than building one. Answers stay exact however
-    /// far the vertices move, but queries slow down if neighbours drift apart: build anew then.
-    ///
-    /// # Errors
-    /// Another number of vertices, a bad coordinate, or a solid whose seam has opened.
-    pub fn with_vertices<'a>(&self, vertices: impl Into<Vertices<'a>>) -> Result<Self, Error> {
-        self.0.with_vertices(vertices.into()).map(Self::from_mesh)
-    }
-
-    fn from_mesh(mesh: Mesh) -> Self {
-        Self(Arc::new(mesh))
+    fn new(bounds: Aabb, is_unbounded: bool, kind: Kind) -> Self {
+        Self(Arc::new(Data { kind, bounds, is_unbounded }))
     }
 
     /// This shape in a pose, ready for queries. It copies no geometry.
@@ -101,25 +63,54 @@ impl Shape {
         Posed::new(self, pose)
     }
 
-    /// Whether the shape has an inside.
+    /// Whether this is a mesh with an inside, from [`solid`](Self::solid).
     pub fn is_solid(&self) -> bool {
-        self.0.inside().is_some()
+        matches!(&self.0.kind, Kind::Mesh(mesh) if mesh.inside().is_some())
     }
 
-    /// The number of triangles. Their ids count from 0, in the order they were given.
+    /// The number of triangles of a mesh, solid, heightfield or triangle, and otherwise 0. Their
+    /// ids count from 0, in the order they were given; a heightfield's holes keep theirs.
     pub fn triangle_count(&self) -> usize {
-        self.0.triangle_count()
+        match &self.0.kind {
+            Kind::Mesh(mesh) => mesh.triangle_count(),
+            Kind::Convex(convex) => convex.as_triangle().iter().count(),
+            Kind::Compound(_) => 0,
+        }
     }
 
     /// A triangle by its id, in the shape's own space.
-    pub fn triangle(&self, id: u32) -> Option<Triangle> {
-        ((id as usize) < self.triangle_count()).then(|| Triangle(self.0.corners(id)))
+    pub fn triangle_at(&self, id: u32) -> Option<Triangle> {
+        match &self.0.kind {
+            Kind::Mesh(mesh) => mesh.has_triangle(id).then(|| Triangle(mesh.corners(id))),
+            Kind::Convex(convex) => convex.as_triangle().filter(|_| id == 0).map(Triangle),
+            Kind::Compound(_) => None,
+        }
+    }
+
+    /// The number of pieces of a compound, with those of nested ones, and otherwise 0.
+    pub fn piece_count(&self) -> usize {
+        if let Kind::Compound(compound) = &self.0.kind { compound.pieces.len() } else { 0 }
+    }
+
+    fn name(&self) -> &'static str {
+        match &self.0.kind {
+            Kind::Convex(convex) => convex.name(),
+            Kind::Mesh(mesh) if mesh.is_grid() => "heightfield",
+            Kind::Mesh(_) if self.is_solid() => "solid",
+            Kind::Mesh(_) => "mesh",
+            Kind::Compound(_) => "compound",
+        }
     }
 }
 
 impl fmt::Debug for Shape {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let kind = if self.is_solid() { "solid" } else { "mesh" };
-        write!(formatter, "Shape({kind} of {} triangles)", self.triangle_count())
+        write!(
+            formatter,
+            "Shape({} from {:?} to {:?})",
+            self.name(),
+            self.0.bounds.min(),
+            self.0.bounds.max()
+        )
     }
 }

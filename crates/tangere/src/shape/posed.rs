@@ -1,16 +1,15 @@
 //! A shape in a pose.
 
-use fearless_simd::{Simd, f64x4};
-
-use super::Shape;
-use super::mesh::Mesh;
+use super::compound::Compound;
+use super::convex::Convex;
+use super::mesh::posed::PosedMesh;
 use super::triangle::Triangle;
+use super::{Kind, Shape};
+use crate::bvh::Tree;
 use crate::bvh::frame::Frame;
-use crate::exact::determinant::Sign;
 use crate::math::aabb::Aabb;
-use crate::math::lanes::Doubles;
 use crate::math::pose::Pose;
-use crate::math::{Corners, Matrix};
+use crate::math::{Matrix, ROUNDOFF, Vec3};
 
 /// A shape in a pose, from [`Shape::at`]. It answers every query, in world space.
 ///
@@ -20,8 +19,16 @@ use crate::math::{Corners, Matrix};
 pub struct Posed<'a> {
     pub(crate) shape: &'a Shape,
     pub(crate) pose: Pose,
+    /// Which piece of a compound this is.
+    pub(crate) piece: Option<u32>,
     is_translation: bool,
     pub(crate) is_valid: bool,
+}
+
+pub(crate) enum View<'a> {
+    Convex(&'a Convex),
+    Mesh(PosedMesh<'a>),
+    Compound(&'a Compound),
 }
 
 impl<'a> Posed<'a> {
@@ -31,6 +38,7 @@ impl<'a> Posed<'a> {
         Self {
             shape,
             pose,
+            piece: None,
             is_translation: pose.linear == Matrix::IDENTITY,
             is_valid: pose.in_range() & low.in_range() & high.in_range(),
         }
@@ -47,51 +55,48 @@ impl<'a> Posed<'a> {
     }
 
     /// A triangle by its id, in world space: the one that queries are exact on.
-    pub fn triangle(&self, id: u32) -> Option<Triangle> {
-        self.shape.triangle(id).map(|_| Triangle(self.corners(id)))
+    pub fn triangle_at(&self, id: u32) -> Option<Triangle> {
+        self.shape
+            .triangle_at(id)
+            .map(|triangle| Triangle(triangle.0.map(|corner| self.pose.apply(corner))))
+    }
+
+    /// A piece of a compound by its number, in world space.
+    pub fn piece_at(&self, piece: u32) -> Option<Self> {
+        let Kind::Compound(compound) = &self.shape.0.kind else { return None };
+        let (shape, pose) = compound.pieces.get(piece as usize)?;
+        Some(Self { piece: Some(piece), ..Self::new(shape, self.pose * *pose) })
     }
 
     #[inline(always)]
-    pub(crate) fn mesh(&self) -> &'a Mesh {
-        &self.shape.0
+    pub(crate) fn view(&self) -> View<'_> {
+        match &self.shape.0.kind {
+            Kind::Convex(convex) => View::Convex(convex),
+            Kind::Mesh(mesh) => View::Mesh(PosedMesh {
+                mesh,
+                pose: &self.pose,
+                is_translation: self.is_translation,
+            }),
+            Kind::Compound(compound) => View::Compound(compound),
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn frame(&self) -> Frame {
-        Frame::new(&self.mesh().tree.space, &self.pose, self.is_translation)
-    }
-
-    /// The side of a triangle in the world that is its front: a mirror reverses the corners.
-    #[inline(always)]
-    pub(crate) fn front(&self) -> Sign {
-        if !self.is_translation && self.pose.linear.determinant() < 0.0 { -1 } else { 1 }
+    pub(crate) fn frame_of(&self, tree: &Tree) -> Frame {
+        Frame::new(&tree.space, &self.pose, self.is_translation)
     }
 
     /// A box around the shape in the world; loose if the pose rotates.
     #[inline]
     pub(crate) fn rough_bounds(&self) -> Aabb {
-        let [min, max] = self.pose.span(&self.mesh().bounds);
-        Aabb { min, max }
-    }
-
-    #[inline(always)]
-    pub(crate) fn corners(&self, id: u32) -> Corners {
-        self.place(self.mesh().corners(id))
-    }
-
-    #[inline(always)]
-    pub(crate) fn four_corners<S: Simd>(&self, simd: S, ids: [u32; 4]) -> Corners<f64x4<S>> {
-        self.place(self.mesh().four_corners(simd, ids))
-    }
-
-    #[inline(always)]
-    fn place<L: Doubles>(&self, [a, b, c]: Corners<L>) -> Corners<L> {
-        if self.is_translation {
-            // The same numbers as the full formula gives.
-            let shift = self.pose.translation.spread(a.x);
-            [a + shift, b + shift, c + shift]
-        } else {
-            [self.pose.apply(a), self.pose.apply(b), self.pose.apply(c)]
+        if self.shape.0.is_unbounded {
+            return Aabb::EVERYTHING;
         }
+        let [min, max] = self.pose.span(&self.shape.0.bounds);
+        if matches!(self.shape.0.kind, Kind::Mesh(_)) {
+            return Aabb { min, max };
+        }
+        // Other shapes do not go through the pose formula point by point.
+        Aabb { min, max }.grown(Vec3::all(min.abs().max(max.abs()).largest() * (16.0 * ROUNDOFF)))
     }
 }

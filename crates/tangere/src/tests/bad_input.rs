@@ -6,7 +6,7 @@ use crate::{Aabb, Error, ErrorKind, Indices, Pose, Ray, Scalar, Shape, Triangle,
 const BAD: [f64; 4] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 4e38];
 
 #[track_caller]
-fn assert_error<T: std::fmt::Debug>(
+pub(super) fn assert_error<T: std::fmt::Debug>(
     result: Result<T, Error>,
     kind: ErrorKind,
     index: Option<usize>,

@@ -133,7 +133,7 @@ fn shape_batches_match_single_calls() {
 #[test]
 fn every_layout_makes_the_same_solid() {
     let cube = Model::cube(1.0);
-    let triangles = |shape: Shape| (0..).map_while(|id| shape.triangle(id)).collect::<Vec<_>>();
+    let triangles = |shape: Shape| (0..).map_while(|id| shape.triangle_at(id)).collect::<Vec<_>>();
     let expected = triangles(cube.solid());
     let short: Vec<u16> = cube.triangles.as_flattened().iter().map(|&index| index as u16).collect();
     in_each_layout(&cube.vertices, |vertices| {

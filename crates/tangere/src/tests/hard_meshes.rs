@@ -17,7 +17,7 @@ fn exact_settings() -> [Pose; 4] {
 }
 
 /// Similarities, each with its scale and the error that it may add.
-fn rounded_settings() -> Vec<(Pose, f64, f64)> {
+pub(super) fn rounded_settings() -> Vec<(Pose, f64, f64)> {
     let mut random = Random::new(30);
     let mut setting = |scale: f64, away: f64| {
         (
@@ -127,7 +127,7 @@ pub(super) fn assert_no_ray_leaks(model: &Model, inside: [f64; 3]) {
         assert!(posed.signed_distance(origin) < 0.0);
         same_at_each_level(|| {
             for [a, b, c] in
-                (0..).map_while(|id| posed.triangle(id)).map(|triangle| triangle.corners())
+                (0..).map_while(|id| posed.triangle_at(id)).map(|triangle| triangle.corners())
             {
                 for [p, q] in [[a, a], [b, b], [c, c], [a, b], [b, c], [c, a]] {
                     let ray = Ray::new(
@@ -237,4 +237,88 @@ fn exponentially_growing_triangles_build_and_answer() {
         assert_eq!(mesh.at(Pose::IDENTITY).closest_point([0.0; 3]).unwrap().triangle, Some(0));
         assert!(mesh.at(Pose::IDENTITY).intersects(&mesh.at(Pose::IDENTITY)));
     }
+}
+
+#[test]
+fn a_ray_that_ends_on_a_surface_hits_it() {
+    let mut random = Random::new(31);
+    for _ in 0..500 {
+        let [near, far] = [(); 2].map(|()| random.between(0.1, 3.0));
+        let floor =
+            one_triangle(&Triangle::new([-near, 0.0, -near], [far, 0.0, -near], [0.0, 0.0, far]));
+        let t_within = |max_t| {
+            floor
+                .at(Pose::IDENTITY)
+                .cast_ray(&Ray::new([0.0, 7.0, 0.0], [0.0, -1.0, 0.0]).with_max_t(max_t))
+                .map(|hit| hit.t)
+        };
+        assert!(t_within(7.0).is_some_and(|t| t <= 7.0) && t_within(7_f64.next_down()).is_none());
+    }
+}
+
+#[test]
+fn a_ray_from_inside_overlapping_shells_hits_where_it_leaves() {
+    let twins = Model::cube(1.0)
+        .with(Model::cube(1.0).moved(Pose::from_translation([0.6, 0.1, 0.1])))
+        .solid();
+    let (twins, ray) = (twins.at(Pose::IDENTITY), Ray::new([-0.2, 0.0, 0.05], [1.0, 0.0, 0.0]));
+    assert_close(twins.cast_ray(&ray).unwrap().t, 1.3, 1e-12);
+    assert!(!twins.intersects_ray(&ray.with_max_t(1.0)) && twins.intersects_ray(&ray));
+}
+
+#[test]
+fn all_but_flat_poses_hide_no_triangle() {
+    let sheet = one_triangle(&Triangle::new([0.0; 3], [0.0, 0.0, 2.0], [0.0, 2.0, -1.0]));
+    let pose = Pose::new([0.0; 3], [2.0, 0.0, 1.0, 1.0]).with_scale([1.0, 1e-21, 1.0]);
+    assert_eq!(
+        sheet.at(pose).cast_ray(&Ray::new([-2.0, -2.0, 0.0], [2.0, 2.0, 0.0])).map(|hit| hit.t),
+        Some(1.0)
+    );
+
+    let mut specks = (0..8)
+        .map(|step| 2e-8 + f64::from(step) * 1e-9)
+        .map(|x| [[x, -x / 10.0, 0.0], [-x / 10.0, x, 0.0], [x, x, 0.0]]);
+    let mesh = Model::soup(9, || {
+        specks.next().unwrap_or([[1e-9, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 0.0, 1.0]])
+    })
+    .mesh();
+    assert_eq!(
+        mesh.at(Pose::IDENTITY.with_scale([1.0, 1.0, 6e-23]))
+            .closest_point([0.0, 0.0, 3e-8])
+            .unwrap()
+            .triangle,
+        Some(8)
+    );
+}
+
+#[test]
+fn distant_meshes_and_points_keep_their_accuracy() {
+    let (sphere, floor) =
+        (Model::sphere([64, 32]).mesh(), Triangle::new([0.0; 3], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0]));
+    for away in [1e2, 1e4, 1e6, 1e9] {
+        assert_close(
+            sphere
+                .at(Pose::IDENTITY)
+                .distance(&sphere.at(Pose::from_translation([away, 0.0, 0.0]))),
+            away - 2.0,
+            1e-15 * away,
+        );
+        assert_eq!(floor.closest_point([0.25, away, 1e-8]).unwrap().point, [0.25, 0.0, 1e-8]);
+    }
+}
+
+#[test]
+fn a_polygon_that_is_all_but_square_to_an_axis_stays_in_order() {
+    let x = |steps: f64| 1.0 + steps * f64::EPSILON;
+    let a = Triangle::new([x(-2.0), 4.0, 6.0], [x(5.0), 6.0, 1.0], [1.0; 3]);
+    let shared = a
+        .intersection(&Triangle::new([x(-5.0), 2.0, 7.0], [x(1.0), 3.0, 2.0], [x(1.0), 1.0, 0.0]))
+        .unwrap();
+    let corner = |at: usize| shared.points()[at % shared.points().len()];
+    let turn =
+        |[a, b, c]: [[f64; 3]; 3]| (b[1] - a[1]) * (c[2] - a[2]) - (b[2] - a[2]) * (c[1] - a[1]);
+    assert!(
+        (0..5).all(|at| turn([corner(at), corner(at + 1), corner(at + 2)]) > 0.0),
+        "{shared:?}"
+    );
 }

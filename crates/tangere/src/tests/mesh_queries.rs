@@ -4,6 +4,7 @@ use super::same_at_each_level;
 use super::support::meshes::{Model, world_triangles};
 use super::support::random::Random;
 use crate::exact::neighbors;
+use crate::math::Vec3;
 use crate::{Aabb, Pose, Posed, Ray, Shape, Triangle};
 
 /// A mesh, sometimes modelled far from its own origin, and a pose that brings it into the setting.
@@ -56,7 +57,12 @@ fn pairs_and_distances_match_brute_force() {
         let ((first, first_pose), (second, second_pose)) =
             (placed(&mut random, setting), placed(&mut random, setting));
         let shrink = Pose::IDENTITY.with_scale([random.pick(&[1.0, 1.0, 1.0, 1e-3]); 3]);
-        let (a, b) = (first.at(first_pose), second.at(second_pose * shrink));
+        let away = setting.linear.apply(Vec3::of(random.point(1.0)))
+            * random.pick(&[0.0, 0.0, 0.0, 0.0, 0.0, 1e4]);
+        let (a, b) = (
+            first.at(first_pose),
+            second.at(Pose::from_translation(away.array()) * second_pose * shrink),
+        );
         let (of_a, of_b) = (numbered(&a), numbered(&b));
         let all = || of_a.iter().flat_map(|(i, s)| of_b.iter().map(move |(j, t)| ([*i, *j], s, t)));
         let pairs: Vec<_> =

@@ -2,18 +2,24 @@
 
 #![allow(clippy::disallowed_methods, reason = "test inputs need not have the same bits everywhere")]
 
+mod all_pairs;
 mod bad_input;
 mod batches;
 mod boxes;
+mod building;
 mod hard_meshes;
+mod hard_shapes;
 mod mesh_queries;
 mod real_data;
+mod resting;
+mod sweeps;
 mod triangles;
 
 mod support {
     pub(super) mod meshes;
     pub(super) mod random;
     pub(super) mod rational;
+    pub(super) mod samples;
 }
 
 use std::fmt::Debug;

@@ -130,7 +130,7 @@ pub(crate) fn world_triangles(posed: &Posed) -> Vec<Triangle> {
         [0, 1, 2].map(|i| ((m[i] * x + m[4 + i] * y) + m[8 + i] * z) + m[12 + i])
     };
     (0..)
-        .map_while(|id| posed.shape().triangle(id))
+        .map_while(|id| posed.shape().triangle_at(id))
         .map(|triangle| triangle.corners().map(place).into())
         .collect()
 }

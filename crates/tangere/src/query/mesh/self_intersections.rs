@@ -5,22 +5,25 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::intersects::{side_of, sort_pairs};
+use super::meetings::{side_of, sort_pairs};
 use crate::exact::neighbors;
 use crate::math::simd::{dispatch, level, set_bits};
 use crate::math::{Mask, threads};
-use crate::shape::Shape;
 use crate::shape::mesh::Mesh;
+use crate::shape::{Kind, Shape};
 
 /// The nodes searched at a time: few enough that their candidates are still in the cache when tested.
 const FORKS: usize = 16;
 
 impl Shape {
     /// Every pair of triangles that share more than their common corners and edge: sorted, with the
-    /// lower id first. Corners are common if they are at the same position.
+    /// lower id first. Corners are common if they are at the same position. Only a mesh or solid has any.
     pub fn self_intersections(&self) -> Vec<[u32; 2]> {
-        let (mesh, level) = (&*self.0, level());
-        let nodes = mesh.tree.node_count();
+        let mesh = match &self.0.kind {
+            Kind::Mesh(mesh) if !mesh.is_grid() => mesh,
+            _ => return Vec::new(),
+        };
+        let (nodes, level) = (mesh.tree.node_count(), level());
         let mut found = vec![Vec::new(); nodes.div_ceil(FORKS)];
         let Ok(()) = threads::try_for_runs(&mut found, 8, |start, runs| {
             let mut candidates = Vec::new();

@@ -1,10 +1,12 @@
 //! How a mesh's triangles join. Vertices are joined by position, since exporters split them.
 
 use std::hash::BuildHasher;
+use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use super::indexed::Triangles;
 use crate::error::{Error, ErrorKind};
 use crate::math::Vec3;
 
@@ -21,15 +23,13 @@ pub(super) struct Topology {
     /// The first triangle of each connected piece.
     pub(super) anchors: Vec<u32>,
     pub(super) inside: Option<Inside>,
+    /// For each side, the one that it is paired with, or itself. Only contacts and sweeps need it.
+    neighbors: OnceLock<Vec<u32>>,
 }
 
 impl Topology {
-    pub(super) fn new(
-        vertices: &[Vec3],
-        triangles: &[[u32; 3]],
-        solid: bool,
-    ) -> Result<Self, Error> {
-        let welded = weld(vertices);
+    pub(super) fn new(surface: &Triangles, solid: bool) -> Result<Self, Error> {
+        let (welded, triangles) = (weld(&surface.vertices), &surface.indices[..]);
         Ok(Self {
             inside: solid.then(|| inside_rule(&welded, triangles)).transpose()?,
             twins: (0..)
@@ -38,7 +38,17 @@ impl Topology {
                 .map(|(own, &first)| [own, first])
                 .collect(),
             anchors: anchors(welded, triangles),
+            neighbors: OnceLock::new(),
         })
+    }
+
+    pub(super) fn across(&self, surface: &Triangles, side: u32) -> Option<u32> {
+        let neighbors = self.neighbors.get_or_init(|| {
+            let mut welded: Vec<u32> = (0..surface.vertices.len() as u32).collect();
+            self.twins.iter().for_each(|&[twin, first]| welded[twin as usize] = first);
+            pair_sides(&welded, surface)
+        });
+        Some(neighbors[side as usize]).filter(|&other| other != side)
     }
 
     /// Whether everything that was joined is still joined at these positions.
@@ -85,32 +95,71 @@ fn anchors(mut parents: Vec<u32>, triangles: &[[u32; 3]]) -> Vec<u32> {
     (0..triangles.len() as u32).filter(is_first).collect()
 }
 
-/// A mesh is closed if an even number of triangles meet at each edge, and consistently wound if
-/// half of them run each way.
-fn inside_rule(welded: &[u32], triangles: &[[u32; 3]]) -> Result<Inside, Error> {
-    let ends = |side: usize| {
-        let (triangle, corner) = (triangles[side / 3], side % 3);
-        [triangle[corner], triangle[(corner + 1) % 3]]
-    };
-    let welded_ends = |side: usize| ends(side).map(|vertex| welded[vertex as usize]);
+/// A side is three times its triangle plus the corner that it starts at.
+fn ends(triangles: &[[u32; 3]], side: usize) -> [u32; 2] {
+    [triangles[side / 3][side % 3], triangles[side / 3][(side + 1) % 3]]
+}
+
+/// The sides that have a length, each after a key that is the same for all sides along one edge.
+fn sides_by_edge(welded: &[u32], triangles: &[[u32; 3]]) -> Vec<(u64, u32)> {
     let mut sides: Vec<(u64, u32)> = (0..3 * triangles.len())
-        .map(|side| (welded_ends(side), side as u32))
+        .map(|side| (ends(triangles, side).map(|vertex| welded[vertex as usize]), side as u32))
         .filter(|([from, to], _)| from != to)
         .map(|([from, to], side)| (u64::from(from.min(to)) << 32 | u64::from(from.max(to)), side))
         .collect();
     sides.sort_unstable();
+    sides
+}
+
+/// Where more than two triangles meet, as where a wall stands on a floor, each side is paired with
+/// the one that carries on most nearly straight.
+fn pair_sides(welded: &[u32], surface: &Triangles) -> Vec<u32> {
+    /// More triangles than this at one edge are not compared, which keeps the time linear.
+    const MAX_COMPARED: usize = 8;
+    let inward = |side: u32| {
+        let (corners, at) = (surface.get(side / 3), side as usize);
+        let along = corners[(at + 1) % 3] - corners[at % 3];
+        along
+            .cross(corners[(at + 2) % 3] - corners[at % 3])
+            .cross(along)
+            .unit()
+            .unwrap_or(Vec3::ZERO)
+    };
+    let mut neighbors: Vec<u32> = (0..3 * surface.count() as u32).collect();
+    for edge in sides_by_edge(welded, &surface.indices).chunk_by(|a, b| a.0 == b.0) {
+        for &(_, side) in edge {
+            let others = edge
+                .iter()
+                .take(MAX_COMPARED)
+                .map(|&(_, other)| other)
+                .filter(|&other| other != side);
+            let bend = |other: u32| inward(side).dot(inward(other));
+            neighbors[side as usize] = others
+                .reduce(|best, next| if bend(next) < bend(best) { next } else { best })
+                .unwrap_or(side);
+        }
+    }
+    neighbors
+}
+
+/// A mesh is closed if an even number of triangles meet at each edge, and consistently wound if
+/// half of them run each way.
+fn inside_rule(welded: &[u32], triangles: &[[u32; 3]]) -> Result<Inside, Error> {
+    let sides = sides_by_edge(welded, triangles);
     let edges = || sides.chunk_by(|a, b| a.0 == b.0);
 
     let open = || edges().filter(|edge| edge.len() % 2 == 1).map(|edge| edge[0].1 as usize);
     if let Some(side) = open().min() {
-        let (triangle, [from, to], count) = (side / 3, ends(side), open().count());
+        let (triangle, [from, to], count) = (side / 3, ends(triangles, side), open().count());
         let message = format_args!(
             "a solid must be closed, but the edge of triangle {triangle} from vertex {from} to vertex \
              {to} is open ({count} open edges in all); make it a mesh if it is only a surface"
         );
         return Err(Error::new(ErrorKind::Open, "triangles", message).at(triangle));
     }
-    let runs_up = |side: &&(u64, u32)| welded_ends(side.1 as usize).is_sorted();
+    let runs_up = |side: &&(u64, u32)| {
+        ends(triangles, side.1 as usize).map(|vertex| welded[vertex as usize]).is_sorted()
+    };
     let balanced = edges().all(|edge| 2 * edge.iter().filter(runs_up).count() == edge.len());
     Ok(if balanced { Inside::NonZeroWinding } else { Inside::OddCrossings })
 }

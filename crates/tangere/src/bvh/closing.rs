@@ -1,0 +1,82 @@
+//! One posed tree moving in a straight line against another.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, mask32x8};
+
+use super::PAD;
+use super::frame::{Frame, NOISE};
+use super::node::{Bounds, Node, Slot};
+use super::overlap::{Transfer, Transfers};
+use super::pair::PairProbe;
+use super::slabs::MAX_SLOWNESS;
+use crate::math::vector::each_axis;
+use crate::math::{Lanes, Vec3};
+
+/// The measure is the share of a span of the motion after which two boxes first overlap.
+pub(crate) struct Closing<S: Simd> {
+    simd: S,
+    transfers: Transfers,
+    /// In each tree's space, the time that the other tree takes over one unit of each axis.
+    slowness: [Vec3<f32>; 2],
+    span: [f64; 2],
+}
+
+impl<S: Simd> Closing<S> {
+    /// The first tree moves by `motion` times each `t` in `span`. Starting the span where the trees
+    /// are near keeps `f32` precise on a long move. Boxes count as overlapping within `margin`.
+    #[inline(always)]
+    pub(crate) fn new(
+        simd: S,
+        [a, b]: [&Frame; 2],
+        motion: Vec3,
+        span: [f64; 2],
+        margin: f64,
+    ) -> Self {
+        let step = motion * (span[1] - span[0]);
+        let moved = a.shifted(motion * span[0], margin + step.abs().largest() * NOISE);
+        let transfers = Transfers::new([&moved, b]);
+        let slowness = |frame: &Frame, step: Vec3, into: &Transfer| {
+            each_axis!(speed = frame.backward.apply(step), is_usable = into.usable_axes() => match is_usable {
+                true => (1.0 / speed.abs()).lesser(MAX_SLOWNESS).greater(1e-30).copysign(speed) as f32,
+                false => 1.0,
+            })
+        };
+        let slowness = [slowness(a, -step, &transfers.0[1]), slowness(b, step, &transfers.0[0])];
+        Self { simd, transfers, slowness, span }
+    }
+
+    /// The measure up to which an impact at `t` or before can be.
+    #[inline(always)]
+    pub(crate) fn limit(&self, t: f64) -> f32 {
+        ((t - self.span[0]) / (self.span[1] - self.span[0])).lesser(1.0).greater(0.0) as f32
+            * (1.0 + PAD)
+    }
+}
+
+impl<S: Simd> PairProbe<S> for Closing<S> {
+    #[inline(always)]
+    fn test(
+        &self,
+        side: usize,
+        _: u32,
+        node: &Node,
+        _: Slot,
+        other: &Bounds,
+    ) -> (mask32x8<S>, f32x8<S>) {
+        let bounds = node.bounds(self.simd);
+        let (mut enter, mut leave) =
+            (bounds.low.x.constant(0.0), bounds.low.x.constant(f32::INFINITY));
+        for (space, placement) in
+            [side, side ^ 1].into_iter().zip(self.transfers.place(side, &bounds, other))
+        {
+            let slowness = self.slowness[space].spread(enter);
+            let (middle, half) =
+                (-placement.offset.times(slowness), placement.reach.times(slowness.abs()));
+            (enter, leave) = (
+                (middle - half).largest().greater(enter),
+                (middle + half).smallest().lesser(leave),
+            );
+        }
+        (bounds.low.x.at_most(bounds.high.x) & enter.at_most(leave), enter)
+    }
+}

@@ -1,0 +1,108 @@
+//! Moving the first of two pieces in a straight line until they touch.
+//!
+//! Each step moves up to the plane that parts them, so no step can pass through, at any speed. This
+//! is Newton's method on their distance: one to three steps for flat faces, and about five for curved.
+
+use super::pair::{Detail, FIRM, Gap, Pair};
+use super::{epa, gjk};
+use crate::math::{Lanes, ROUNDOFF, Vec3};
+
+/// A path that only just grazes a curved surface quarters the gap with each step.
+const MAX_STEPS: usize = 64;
+
+/// A gap this small, relative to the pieces' size, is closed without measuring again.
+const ARRIVED: f64 = 1e-13;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Arrival {
+    /// In lengths of the motion.
+    pub(crate) t: f64,
+    /// From the first piece to the second. It is zero if they touch at the start.
+    pub(crate) normal: Vec3,
+    /// On each piece, from that piece's origin.
+    pub(crate) points: [Vec3; 2],
+}
+
+impl Pair<'_> {
+    /// Where the pieces first touch, with `t` up to `limit`.
+    pub(crate) fn advance(&self, motion: Vec3, limit: f64) -> Option<Arrival> {
+        let mut arrival = Arrival { t: 0.0, normal: Vec3::ZERO, points: [Vec3::ZERO; 2] };
+        for _ in 0..MAX_STEPS {
+            let pair = self.shifted(motion * arrival.t);
+            let gap = pair.gap(Detail::Distance);
+            let speed = gap.normal.dot(motion);
+            let has_arrived =
+                gap.touching || (arrival.t > 0.0 && gap.distance <= ARRIVED * self.size);
+            // Between sharp pieces that all but touch, the plane that was moved up to is the better one.
+            let is_rounded = gap.clearance + self.radius() > FIRM * self.size;
+            let is_exact = self.first.size == 0.0 || self.second.size == 0.0;
+            if !has_arrived
+                || (arrival.t > 0.0 && gap.is_firm && speed > 0.0 && (is_rounded || is_exact))
+            {
+                arrival.normal = gap.normal;
+            }
+            arrival.points = gap.points;
+            if has_arrived {
+                break;
+            }
+            // Rounding may leave the plane no room; a step of rounding's size then ends the search.
+            let step = gap.clearance.greater(0.25 * pair.slop) / speed;
+            if !(speed > 0.0
+                && (arrival.t + step - limit) * speed <= pair.slop
+                && (motion * step).length() < 1e50)
+            {
+                return None;
+            }
+            arrival.t += step.greater(f64::MIN_POSITIVE);
+        }
+        Some(Arrival { t: arrival.t.lesser(limit), ..arrival })
+    }
+
+    /// The gap that is closed by moving along one given normal, unless that passes the other piece by.
+    pub(crate) fn gap_along(&self, normal: Vec3) -> Option<Gap> {
+        let retreat = (0.01 * self.size - self.clearance(normal)).greater(0.0);
+        let Arrival { t, points, .. } =
+            self.shifted(normal * -retreat).advance(normal, f64::INFINITY)?;
+        let distance = t - retreat;
+        Some(Gap { touching: distance <= self.slop, ..Gap::of_cores(normal, distance, points) })
+    }
+
+    /// Whether moving the first piece takes two that touch, with this contact normal, deeper.
+    pub(crate) fn deepens(&self, normal: Vec3, motion: Vec3) -> bool {
+        let Some(heading) = motion.unit() else { return false };
+        if self.first.is_half_space() || self.second.is_half_space() {
+            return normal.dot(heading) > 8.0 * ROUNDOFF;
+        }
+        // Where normals tie, the one that holds a little further on is the one that counts.
+        let width = self.first.width(normal) + self.second.width(normal);
+        let ahead = || {
+            self.shifted(heading * (1e-7 * self.size).lesser(0.25 * width))
+                .gap(Detail::Normal)
+                .normal
+        };
+        normal.dot(heading) > 1e-10 && width > self.slop && ahead().dot(heading) > 1e-10
+    }
+
+    /// For pieces that touch with this normal, a plane along the motion that parts them, if there
+    /// is one: the first piece then brushes past without ever entering the second.
+    pub(crate) fn grazing_plane(&self, normal: Vec3, motion: Vec3) -> Option<Vec3> {
+        let heading = motion.unit()?;
+        let (cosine, allowance) = (
+            normal.dot(heading),
+            2.0 * if self.is_curved() { self.tolerance() } else { self.slop },
+        );
+        // A ball that meets a surface at this angle goes on to sink this deep.
+        let sinks = 0.5 * self.radius() * cosine * cosine > 4.0 * (allowance + ARRIVED * self.size);
+        if sinks || self.first.is_half_space() || self.second.is_half_space() {
+            return None;
+        }
+        let mut swept = *self;
+        swept.stretch = heading * (2.0 * self.size);
+        let gjk::Bracket { simplex, lower, normal } = gjk::bracket(&swept, [0.0, f64::INFINITY]);
+        if lower > self.slop {
+            return (self.radius() - lower <= allowance).then_some(normal);
+        }
+        let found = epa::penetration(&swept, &simplex, normal, allowance);
+        (self.radius() + found.depth <= allowance).then_some(found.normal)
+    }
+}

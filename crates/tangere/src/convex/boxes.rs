@@ -1,0 +1,62 @@
+//! The separating axis test for two boxes, in any pose.
+//!
+//! Their difference is spanned by their six axes, so each of its faces is square to the cross
+//! product of two of them: fifteen directions, tried four at a time.
+
+use fearless_simd::Simd;
+
+use super::pair::Pair;
+use crate::math::simd::dispatch;
+use crate::math::{Lanes, Vec3};
+
+/// The faces' directions come first. The last is a spare.
+const CROSSES: [[[usize; 2]; 4]; 4] = [
+    [[2, 0], [0, 1], [1, 2], [5, 3]],
+    [[3, 4], [4, 5], [0, 3], [0, 4]],
+    [[0, 5], [1, 3], [1, 4], [1, 5]],
+    [[2, 3], [2, 4], [2, 5], [2, 5]],
+];
+
+pub(super) struct Axis {
+    pub(super) normal: Vec3,
+    /// Negative if the boxes are apart along it.
+    pub(super) overlap: f64,
+}
+
+/// `None` if the difference is nearly flat, when these directions are not enough.
+#[inline]
+pub(super) fn least_overlap(pair: &Pair) -> Option<Axis> {
+    dispatch!(simd => search(simd, pair))
+}
+
+#[inline(always)]
+fn search<S: Simd>(simd: S, pair: &Pair) -> Option<Axis> {
+    let (first, second) = (pair.first.axes.0, pair.second.axes.0);
+    let axes = [first.x, first.y, first.z, second.x, second.y, second.z];
+    let (mut overlaps, mut normals) = ([[0.0; 4]; 4], [Vec3::gather(simd, [&first.x; 4]); 4]);
+    for (round, [p, q, r, s]) in CROSSES.into_iter().enumerate() {
+        let u = Vec3::gather(simd, [&axes[p[0]], &axes[q[0]], &axes[r[0]], &axes[s[0]]]);
+        let v = Vec3::gather(simd, [&axes[p[1]], &axes[q[1]], &axes[r[1]], &axes[s[1]]]);
+        // Taking `u` out of `v` first keeps the product square to both when they are nearly parallel.
+        let across = u.cross(v - u * (u.dot(v) / u.length_squared()));
+        let length = across.length();
+        let mut overlap = -pair.offset.spread(length).dot(across).magnitude();
+        for axis in axes {
+            overlap += axis.spread(length).dot(across).magnitude();
+        }
+        let is_usable = length.constant(1e-140).below(length);
+        overlaps[round] =
+            *Lanes::choose(is_usable, overlap / length, length.constant(f64::INFINITY));
+        normals[round] = across;
+    }
+    // Within rounding the earlier direction stands, so that a face is preferred and stays so.
+    let (mut best, mut overlap) = (0, f64::INFINITY);
+    for (index, &next) in overlaps.as_flattened().iter().enumerate() {
+        (best, overlap) =
+            if next < overlap - 0.25 * pair.slop { (index, next) } else { (best, overlap) };
+    }
+    let normal = normals[best / 4].lane(best % 4).unit().filter(|_| overlap.is_finite())?;
+    let apart = pair.offset.dot(normal);
+    let is_thick = overlap + apart.abs() > 1e-4 * (pair.first.size + pair.second.size);
+    is_thick.then_some(Axis { normal: if apart < 0.0 { -normal } else { normal }, overlap })
+}

@@ -1,0 +1,60 @@
+//! The distance between two cores (Gilbert, Johnson and Keerthi 1988).
+
+use super::pair::Pair;
+use super::simplex::Simplex;
+use crate::math::Vec3;
+
+/// Flat-sided cores take about five steps, and curved ones up to forty.
+const MAX_STEPS: usize = 160;
+
+/// Steps in a row that may fail to get nearer. Across a sliver one step can gain less than rounding
+/// and the next a great deal, so one such step is no reason to stop.
+const MAX_IDLE_STEPS: usize = 4;
+
+/// Where to stop on curved cores, relative to their size.
+const CURVED_TOLERANCE: f64 = 1e-11;
+
+/// The distance is between `lower` and that of `simplex`.
+pub(super) struct Bracket {
+    pub(super) simplex: Simplex,
+    /// The gap between the cores along `normal`; negative if they overlap along it.
+    pub(super) lower: f64,
+    pub(super) normal: Vec3,
+}
+
+/// Stops early once the distance is known to be outside `undecided`.
+#[inline]
+pub(super) fn bracket(pair: &Pair, undecided: [f64; 2]) -> Bracket {
+    let tolerance = if pair.is_curved() { CURVED_TOLERANCE * pair.size } else { 0.25 * pair.slop };
+    let normal = pair.offset.unit().unwrap_or(Vec3::Y);
+    let first = pair.support(normal);
+    let mut simplex = Simplex::new(first);
+    let mut best = Bracket { simplex, lower: -first.point.dot(normal), normal };
+    let (mut upper, mut idle_steps) = (simplex.distance(), 0);
+    for _ in 0..MAX_STEPS {
+        let is_settled =
+            upper <= 0.25 * pair.slop || upper < undecided[0] || best.lower > undecided[1];
+        let Some(normal) = simplex.heading().filter(|_| !is_settled) else { break };
+        let vertex = pair.support(normal);
+        let lower = -vertex.point.dot(normal);
+        if upper - lower <= tolerance {
+            // Ending only here, and not on an earlier plane, keeps the normal in line with the points.
+            return Bracket { simplex, lower, normal };
+        }
+        if lower >= best.lower {
+            (best.lower, best.normal) = (lower, normal);
+        }
+        if !simplex.add(vertex) {
+            break;
+        }
+        let distance = simplex.distance();
+        idle_steps = if distance < upper { 0 } else { idle_steps + 1 };
+        if distance <= upper {
+            (upper, best.simplex) = (distance, simplex);
+        }
+        if idle_steps > MAX_IDLE_STEPS {
+            break;
+        }
+    }
+    best
+}

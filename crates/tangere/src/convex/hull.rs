@@ -1,0 +1,157 @@
+//! A convex hull, laid out for finding its furthest vertex and the faces there.
+
+use std::ops::ControlFlow::Continue;
+
+use fearless_simd::{Simd, SimdFrom, f64x4};
+
+use super::quickhull;
+use crate::bvh::Tree;
+use crate::bvh::extreme::Extreme;
+use crate::bvh::frame::Frame;
+use crate::bvh::space::Space;
+use crate::bvh::walk::Group;
+use crate::math::aabb::Aabb;
+use crate::math::pose::Pose;
+use crate::math::simd::dispatch;
+use crate::math::vector::each_axis;
+use crate::math::{Lanes, Vec3};
+
+/// Up to this many vertices, trying them all is faster than a tree.
+const MAX_SCANNED: usize = 256;
+
+/// Lists of numbers, end to end.
+struct Lists {
+    starts: Vec<u32>,
+    items: Vec<u32>,
+}
+
+impl Lists {
+    fn new<'a>(lists: impl Iterator<Item = &'a Vec<u32>>) -> Self {
+        let (mut starts, mut items) = (vec![0], Vec::new());
+        for list in lists {
+            items.extend(list);
+            starts.push(items.len() as u32);
+        }
+        Self { starts, items }
+    }
+
+    fn get(&self, index: u32) -> &[u32] {
+        &self.items[self.starts[index as usize] as usize..self.starts[index as usize + 1] as usize]
+    }
+}
+
+pub(crate) struct Hull {
+    vertices: Vec<[f64; 3]>,
+    /// The mean of the vertices, which is inside.
+    pub(crate) center: Vec3,
+    /// How far the vertices reach from the centre on each axis.
+    pub(super) reach: Vec3,
+    /// The vertices from the centre, four at a time. The last one fills any spare places.
+    offsets: Vec<Vec3<[f64; 4]>>,
+    tree: Option<Tree>,
+    normals: Vec<Vec3>,
+    outlines: Lists,
+    faces_at: Lists,
+}
+
+impl Hull {
+    /// The hull of one or more points, which may be repeated, coplanar or collinear.
+    pub(crate) fn new(points: &[Vec3]) -> Self {
+        let quickhull::Found { vertices, faces } = quickhull::hull(points);
+        let count = vertices.len();
+        let center = vertices[0]
+            + vertices.iter().fold(Vec3::ZERO, |sum, &vertex| sum + (vertex - vertices[0]))
+                / count as f64;
+        let offset = |index: usize| vertices[index.min(count - 1)] - center;
+        let bounds = (0..count).fold(Aabb::EMPTY, |all, index| all.including([offset(index); 2]));
+        let four = |start: usize| each_axis!(a = offset(start), b = offset(start + 1), c = offset(start + 2), d = offset(start + 3) => [a, b, c, d]);
+        let build = || {
+            Tree::build(count, Space::covering(&bounds, count, offset), |index| {
+                [offset(index as usize); 2]
+            })
+        };
+        let mut faces_at = vec![Vec::new(); count];
+        for (face, (_, outline)) in (0..).zip(&faces) {
+            outline.iter().for_each(|&vertex| faces_at[vertex as usize].push(face));
+        }
+        Self {
+            center,
+            reach: bounds.max.max(-bounds.min),
+            offsets: (0..count).step_by(4).map(four).collect(),
+            tree: (count > MAX_SCANNED).then(build),
+            normals: faces.iter().map(|&(normal, _)| normal).collect(),
+            outlines: Lists::new(faces.iter().map(|(_, outline)| outline)),
+            faces_at: Lists::new(faces_at.iter()),
+            vertices: vertices.into_iter().map(Vec3::array).collect(),
+        }
+    }
+
+    pub(crate) fn vertices(&self) -> &[[f64; 3]] {
+        &self.vertices
+    }
+
+    /// A vertex, from the centre.
+    #[inline(always)]
+    pub(crate) fn offset(&self, vertex: u32) -> Vec3 {
+        let (four, lane) = (&self.offsets[vertex as usize / 4], vertex as usize % 4);
+        Vec3::new(four.x[lane], four.y[lane], four.z[lane])
+    }
+
+    pub(crate) fn face_count(&self) -> u32 {
+        self.normals.len() as u32
+    }
+
+    pub(crate) fn face_normal(&self, face: u32) -> Vec3 {
+        self.normals[face as usize]
+    }
+
+    pub(crate) fn outline(&self, face: u32) -> &[u32] {
+        self.outlines.get(face)
+    }
+
+    pub(super) fn faces_at(&self, vertex: u32) -> &[u32] {
+        self.faces_at.get(vertex)
+    }
+
+    /// The vertex that is furthest along a direction; the lowest of equals.
+    #[inline]
+    pub(crate) fn furthest(&self, direction: Vec3) -> u32 {
+        match &self.tree {
+            None => dispatch!(simd => self.scan(simd, direction)),
+            Some(tree) => self.search(tree, direction),
+        }
+    }
+
+    #[inline(always)]
+    fn scan<S: Simd>(&self, simd: S, direction: Vec3) -> u32 {
+        let mut indices = f64x4::simd_from(simd, [0.0, 1.0, 2.0, 3.0]);
+        let (direction, mut best, mut best_indices) =
+            (direction.spread(indices), indices.constant(f64::NEG_INFINITY), indices);
+        for four in &self.offsets {
+            let height = each_axis!(lanes = four => f64x4::simd_from(simd, lanes)).dot(direction);
+            best_indices = Lanes::choose(best.below(height), indices, best_indices);
+            best = height.greater(best);
+            indices += 4.0;
+        }
+        let top = best.constant(best[0].greater(best[1]).greater(best[2].greater(best[3])));
+        let winners = Lanes::choose(best.equals(top), best_indices, indices);
+        (winners[0].lesser(winners[1]).lesser(winners[2].lesser(winners[3])) as u32)
+            .min(self.vertices.len() as u32 - 1)
+    }
+
+    #[inline(never)]
+    fn search(&self, tree: &Tree, direction: Vec3) -> u32 {
+        let (mut height, mut best) = (f64::NEG_INFINITY, 0);
+        let _ = dispatch!(simd => {
+            let probe = Extreme::new(simd, &Frame::new(&tree.space, &Pose::IDENTITY, true), direction);
+            tree.walk_nearest(&probe, f32::INFINITY, |Group { items: [vertex], .. }| {
+                let own = self.offset(vertex).dot(direction);
+                if own > height || (own == height && vertex < best) {
+                    (height, best) = (own, vertex);
+                }
+                Continue(probe.limit(height))
+            })
+        });
+        best
+    }
+}

@@ -1,0 +1,252 @@
+//! The points of contact of two pieces, from clipping the patches that they turn to each other.
+
+use arrayvec::ArrayVec;
+
+use super::pair::{Detail, Gap, Pair};
+use super::patch::{Corner, MAX_CORNERS, Patch};
+use crate::math::closest::Edge;
+use crate::math::{Lanes, Vec3};
+
+/// The feature of a point inside a face, or on a smooth surface.
+pub(crate) const FACE: u32 = u32::MAX;
+
+/// Edges that are further from parallel than this sine touch at one point.
+const PARALLEL: f64 = 0.02;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    /// On each piece, from the first's origin.
+    pub(crate) points: [Vec3; 2],
+    pub(crate) depth: f64,
+    pub(crate) features: [u32; 2],
+}
+
+/// Each side of the clipping patch adds a corner at most; the rest is room for rounding.
+const MAX_SPOTS: usize = 3 * MAX_CORNERS;
+type Spots = ArrayVec<Spot, MAX_SPOTS>;
+
+/// An edge by its corners, or a corner twice.
+#[inline(always)]
+fn feature(a: u16, b: u16) -> u32 {
+    u32::from(a.min(b)) << 16 | u32::from(a.max(b))
+}
+
+/// Up to four points within `margin` of touching, the deepest among them, in the order of their features.
+pub(crate) fn spots(pair: &Pair, gap: &Gap, margin: f64) -> ArrayVec<Spot, 4> {
+    let mut spots = Spots::new();
+    core_spots(pair, gap.normal, &mut spots);
+    let (radii, tolerance) = ([pair.first.radius, pair.second.radius], pair.tolerance());
+    let mut deepest = f64::NEG_INFINITY;
+    spots.retain(|spot| {
+        spot.depth += pair.radius();
+        spot.points =
+            [spot.points[0] + gap.normal * radii[0], spot.points[1] - gap.normal * radii[1]];
+        deepest = spot.depth.greater(deepest);
+        spot.depth >= -margin - tolerance
+    });
+    if spots.is_empty() || deepest < -gap.distance - tolerance {
+        let points =
+            if gap.points[0].x.is_nan() { pair.gap(Detail::Contact).points } else { gap.points };
+        spots.truncate(MAX_SPOTS - 1);
+        spots.push(Spot {
+            points: [points[0], points[1] + pair.offset],
+            depth: -gap.distance,
+            features: [FACE; 2],
+        });
+    }
+    let mut kept = if spots.len() > 4 {
+        spread(&spots, gap.normal, tolerance)
+    } else {
+        spots.iter().copied().collect()
+    };
+    for end in 1..kept.len() {
+        for at in (0..end).rev() {
+            if kept[at].features > kept[at + 1].features {
+                kept.swap(at, at + 1);
+            }
+        }
+    }
+    kept
+}
+
+/// Points of the two cores that are `depth` apart along `normal`, each from its own origin.
+pub(super) fn deepest_core_points(pair: &Pair, normal: Vec3, depth: f64) -> Option<[Vec3; 2]> {
+    let mut spots = Spots::new();
+    core_spots(pair, normal, &mut spots);
+    // The middle of a face that is evenly deep says more than one of its corners.
+    let deepest = spots.iter().filter(|spot| (spot.depth - depth).abs() <= 4.0 * pair.slop);
+    let (sum, count) =
+        deepest.fold((Vec3::ZERO, 0.0), |(sum, count), spot| (sum + spot.points[0], count + 1.0));
+    (count > 0.0).then(|| [sum / count, sum / count - normal * depth - pair.offset])
+}
+
+#[inline]
+fn core_spots(pair: &Pair, normal: Vec3, spots: &mut Spots) {
+    let mut patches = [Patch::of(pair.first, normal), Patch::of(pair.second, -normal)];
+    patches[1].corners.iter_mut().for_each(|corner| corner.point += pair.offset);
+    // The patch that lies flatter to the contact clips the other. A tie must not flicker.
+    let flatness = [0, 1].map(|side| patches[side].normal.dot(normal).abs());
+    let is_tie = (flatness[0] - flatness[1]).abs() < 1e-3;
+    let prefers_second =
+        if is_tie { pair.second.size > pair.first.size * 1.001 } else { flatness[1] > flatness[0] };
+    let side =
+        usize::from(pair.second.is_half_space() || (prefers_second && !pair.first.is_half_space()));
+    let (clipper, subject) = (&patches[side], &patches[1 - side]);
+
+    let mut add = |on_clipper: Vec3, on_subject: Vec3, [of_clipper, of_subject]: [u32; 2]| {
+        let (points, features) = match side {
+            0 => ([on_clipper, on_subject], [of_clipper, of_subject]),
+            _ => ([on_subject, on_clipper], [of_subject, of_clipper]),
+        };
+        // A segment is clipped as a polygon of two sides, which finds each crossing twice.
+        if subject.corners.len() > 2 || spots.iter().all(|spot| spot.features != features) {
+            spots.push(Spot { points, depth: (points[0] - points[1]).dot(normal), features });
+        }
+    };
+    if flatness[side] > 0.0 {
+        let anchor =
+            clipper.corners.first().map_or(pair.offset * side as f64, |corner| corner.point);
+        let descent = clipper.normal / clipper.normal.dot(normal);
+        let mut outlines = [Outline::new(), Outline::new()];
+        for vertex in clip(subject, clipper, normal, pair.slop, &mut outlines) {
+            add(
+                vertex.point + normal * (anchor - vertex.point).dot(descent),
+                vertex.point,
+                vertex.features,
+            );
+        }
+    } else if let (&[a, b], &[c, d]) = (&*clipper.corners, &*subject.corners) {
+        along_edges([a, b], [c, d], normal, PARALLEL * pair.radius() + pair.tolerance(), &mut add);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Vertex {
+    point: Vec3,
+    /// Of the clipper and of the subject.
+    features: [u32; 2],
+    /// The subject's edge on which the outline leaves here, or else the clipper's side by its index.
+    leaves_on: Result<u32, usize>,
+}
+
+type Outline = ArrayVec<Vertex, MAX_SPOTS>;
+
+/// The part of `subject` that is over `clipper`, seen along `normal` (Sutherland and Hodgman 1974).
+#[inline]
+fn clip<'a>(
+    subject: &Patch,
+    clipper: &Patch,
+    normal: Vec3,
+    slop: f64,
+    [from, to]: &'a mut [Outline; 2],
+) -> &'a Outline {
+    let (mut from, mut to) = (from, to);
+    let following =
+        |corners: &[Corner], at: usize| corners[if at + 1 == corners.len() { 0 } else { at + 1 }];
+    from.extend(subject.corners.iter().enumerate().map(|(at, corner)| Vertex {
+        point: corner.point,
+        features: [FACE, feature(corner.id, corner.id)],
+        leaves_on: Ok(feature(corner.id, following(&subject.corners, at).id)),
+    }));
+    let sides = &clipper.corners[..];
+    let [a, b, c, ..] = sides else { return from };
+    let up = normal * (b.point - a.point).cross(c.point - a.point).dot(normal).signum();
+    for (side, start) in sides.iter().enumerate() {
+        let end = following(sides, side);
+        let inward = up.cross(end.point - start.point);
+        // A corner within rounding of a side is kept as it is, so that flush faces give no slivers.
+        let (doubt, height) =
+            (slop * inward.abs().sum(), |vertex: &Vertex| inward.dot(vertex.point - start.point));
+        let Some(mut previous) = from.last().map(|&vertex| (vertex, height(&vertex))) else {
+            break;
+        };
+        to.clear();
+        for &vertex in from.iter() {
+            let ((last, was), is) = (previous, height(&vertex));
+            previous = (vertex, is);
+            if was >= -doubt {
+                let leaves_on =
+                    if was <= doubt && is < -doubt { Err(side) } else { last.leaves_on };
+                let _ = to.try_push(Vertex { leaves_on, ..last });
+            }
+            if (was > doubt && is < -doubt) || (was < -doubt && is > doubt) {
+                let features = match last.leaves_on {
+                    Ok(edge) => [feature(start.id, end.id), edge],
+                    Err(0) if side + 1 == sides.len() => [feature(end.id, end.id), FACE],
+                    Err(other) => [feature(start.id, following(sides, other).id), FACE],
+                };
+                let point = last.point + (vertex.point - last.point) * (was / (was - is));
+                let _ = to.try_push(Vertex {
+                    point,
+                    features,
+                    leaves_on: if was > 0.0 { Err(side) } else { last.leaves_on },
+                });
+            }
+        }
+        std::mem::swap(&mut from, &mut to);
+    }
+    from
+}
+
+/// The ends of the stretch along which two edges lie against each other, to within `stray`.
+fn along_edges(
+    [a, b]: [Corner; 2],
+    [c, d]: [Corner; 2],
+    normal: Vec3,
+    stray: f64,
+    add: &mut impl FnMut(Vec3, Vec3, [u32; 2]),
+) {
+    let (along, other) = (b.point - a.point, d.point - c.point);
+    if along.cross(other).length() >= PARALLEL * along.length() * other.length() {
+        return;
+    }
+    let mut found = ArrayVec::<Vec3, 4>::new();
+    for (own, [from, to], is_first) in
+        [(a, [c, d], true), (b, [c, d], true), (c, [a, b], false), (d, [a, b], false)]
+    {
+        let foot = Edge::new(from.point, to.point).closest_to(own.point);
+        let is_new = found.iter().all(|&point| (point - own.point).cross(normal).length() > stray);
+        if is_new && (foot - own.point).cross(normal).length() <= stray {
+            found.push(own.point);
+            let features = [feature(own.id, own.id), feature(from.id, to.id)];
+            if is_first {
+                add(own.point, foot, features)
+            } else {
+                add(foot, own.point, [features[1], features[0]])
+            }
+        }
+    }
+}
+
+/// Four of the spots that cover a large area. They are chosen by place and not by depth, which
+/// rounding would reshuffle in a resting contact; the deepest then replaces its nearest if it must.
+fn spread(spots: &[Spot], normal: Vec3, tolerance: f64) -> ArrayVec<Spot, 4> {
+    let best_by = |bias: f64, score: &dyn Fn(&Spot) -> f64| {
+        let scored = spots.iter().map(|spot| (spot, score(spot)));
+        *scored
+            .reduce(|best, next| if next.1 > best.1 + bias * best.1.abs() { next } else { best })
+            .map_or(&spots[0], |best| best.0)
+    };
+    let apart = |a: &Spot, b: &Spot| (a.points[0] - b.points[0]).length_squared();
+    let first = best_by(1e-3, &|spot| apart(spot, &spots[0]));
+    let second = best_by(1e-3, &|spot| apart(spot, &first));
+    let across = normal.cross(second.points[0] - first.points[0]);
+    let [left, right] = [across, -across]
+        .map(|across| best_by(1e-3, &|spot| across.dot(spot.points[0] - first.points[0])));
+    let mut kept = ArrayVec::<Spot, 4>::new();
+    for spot in [first, second, left, right] {
+        if kept.iter().all(|other| other.features != spot.features) {
+            kept.push(spot);
+        }
+    }
+    let deepest = best_by(0.0, &|spot| spot.depth);
+    if kept.iter().all(|spot| spot.depth < deepest.depth - tolerance)
+        && kept.try_push(deepest).is_err()
+    {
+        let nearest = (1..4).fold(0, |best, at| {
+            if apart(&kept[at], &deepest) < apart(&kept[best], &deepest) { at } else { best }
+        });
+        kept[nearest] = deepest;
+    }
+    kept
+}

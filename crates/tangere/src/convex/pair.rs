@@ -1,0 +1,246 @@
+//! Two convex pieces, and the one measurement behind every query on them.
+
+use super::piece::{Core, Piece};
+use super::simplex::Vertex;
+use super::{boxes, closed_forms, epa, gjk, manifold};
+use crate::exact::meet;
+use crate::math::{Lanes, ROUNDOFF, Vec3};
+
+/// How much of a [`Gap`] is wanted. Whether the pieces touch comes out the same for each.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Detail {
+    /// Only `touching`.
+    Touch,
+    /// The distance if they are apart, and otherwise a point in both. This much never allocates.
+    Distance,
+    /// The depth and normal too, but perhaps no points.
+    Normal,
+    /// Everything.
+    Contact,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Gap {
+    pub(crate) touching: bool,
+    /// Above zero if they are apart; otherwise minus the depth.
+    pub(crate) distance: f64,
+    /// From the first piece to the second.
+    pub(crate) normal: Vec3,
+    /// The gap along `normal`, which may be a little less than the distance.
+    pub(crate) clearance: f64,
+    /// Whether `normal` can be trusted. It always can from [`Detail::Normal`] on.
+    pub(crate) is_firm: bool,
+    /// On each piece, from that piece's origin; NaN where they were not worked out.
+    pub(crate) points: [Vec3; 2],
+}
+
+impl Gap {
+    /// The gap between two cores, before the radii are taken off.
+    #[inline]
+    pub(super) fn of_cores(normal: Vec3, distance: f64, points: [Vec3; 2]) -> Self {
+        Self { touching: false, distance, normal, clearance: distance, is_firm: true, points }
+    }
+
+    #[inline]
+    fn mirrored(self) -> Self {
+        Self { normal: -self.normal, points: [self.points[1], self.points[0]], ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pair<'a> {
+    pub(crate) first: &'a Piece<'a>,
+    pub(crate) second: &'a Piece<'a>,
+    /// From the first's origin to the second's.
+    pub(super) offset: Vec3,
+    /// The first is drawn out by this both ways.
+    pub(super) stretch: Vec3,
+    /// The two pieces' sizes together, with their radii.
+    pub(crate) size: f64,
+    /// What rounding can add to a gap. Pieces this close touch, so that flush ones do.
+    pub(crate) slop: f64,
+    /// Whether the pieces are where they say, so that exact tests on their corners apply.
+    is_in_place: bool,
+}
+
+/// Pieces whose search ends this close, relative to their size, and without a plane between them,
+/// touch: flat-sided ones, and curved ones.
+pub(crate) const FUZZ: [f64; 2] = [1e-10, 1e-8];
+
+/// Below this distance between cores, relative to their size, the line between their closest
+/// points is too short to give a normal.
+pub(crate) const FIRM: f64 = 1e-6;
+
+impl<'a> Pair<'a> {
+    #[inline]
+    pub(crate) fn new(first: &'a Piece<'a>, second: &'a Piece<'a>) -> Self {
+        // Adding zero turns −0 into 0, whose sign would break ties differently in the other order.
+        let (offset, size) = (
+            second.origin - first.origin + Vec3::ZERO,
+            (first.size + first.radius) + (second.size + second.radius),
+        );
+        let place = first.origin.abs().max(second.origin.abs()).largest();
+        let slop = ROUNDOFF * (32.0 * size + 8.0 * offset.abs().largest() + 4.0 * place);
+        Self { first, second, offset, stretch: Vec3::ZERO, size, slop, is_in_place: true }
+    }
+
+    /// With the first piece moved. Touching is then always judged to within rounding.
+    #[inline]
+    pub(crate) fn shifted(&self, shift: Vec3) -> Self {
+        let slop = self.slop + 8.0 * ROUNDOFF * shift.abs().largest();
+        Self { offset: self.offset - shift, slop, is_in_place: false, ..*self }
+    }
+
+    #[inline]
+    pub(crate) fn is_curved(&self) -> bool {
+        self.first.is_curved() || self.second.is_curved()
+    }
+
+    #[inline]
+    pub(crate) fn radius(&self) -> f64 {
+        self.first.radius + self.second.radius
+    }
+
+    /// The error allowed in a distance.
+    #[inline]
+    pub(crate) fn tolerance(&self) -> f64 {
+        self.slop + FUZZ[usize::from(self.is_curved())] * self.size
+    }
+
+    /// The furthest point along a unit direction of the first core minus the second.
+    #[inline]
+    pub(super) fn support(&self, direction: Vec3) -> Vertex {
+        let on_first = self.first.support(direction);
+        let stretch = self.stretch * 1.0_f64.copysign(self.stretch.dot(direction));
+        Vertex {
+            point: (on_first - self.second.support(-direction)) - self.offset + stretch,
+            on_first,
+        }
+    }
+
+    /// The gap between the pieces along a unit normal; negative where they overlap along it. For a
+    /// half-space, the normal must be its own.
+    #[inline]
+    pub(crate) fn clearance(&self, normal: Vec3) -> f64 {
+        -self.support(normal).point.dot(normal) - self.radius()
+    }
+
+    #[inline]
+    pub(crate) fn touches(&self) -> bool {
+        self.exactly_touches().unwrap_or_else(|| self.gap(Detail::Touch).touching)
+    }
+
+    #[inline]
+    fn exactly_touches(&self) -> Option<bool> {
+        let (first, second) = (self.first.sharp_corners()?, self.second.sharp_corners()?);
+        self.is_in_place.then(|| meet::triangle_triangle(&first, &second))
+    }
+
+    #[inline]
+    pub(crate) fn gap(&self, detail: Detail) -> Gap {
+        if self.second.precedes(self.first) {
+            Self {
+                first: self.second,
+                second: self.first,
+                offset: Vec3::ZERO - self.offset,
+                ..*self
+            }
+            .ordered_gap(detail)
+            .mirrored()
+        } else {
+            self.ordered_gap(detail)
+        }
+    }
+
+    /// A gap's points in the world, for pieces that are in place.
+    #[inline]
+    pub(crate) fn world_points(&self, gap: &Gap) -> [Vec3; 2] {
+        [self.first.origin + gap.points[0], self.second.origin + gap.points[1]]
+    }
+
+    fn ordered_gap(&self, detail: Detail) -> Gap {
+        let cores = match (self.first.core, self.second.core) {
+            (Core::Cuboid, Core::Cuboid) if !self.is_curved() => self.between_boxes(detail),
+            _ => closed_forms::gap(self),
+        };
+        let mut gap = cores.unwrap_or_else(|| self.iterated_gap(detail));
+        let (first, second, between) = (self.first.radius, self.second.radius, gap.distance);
+        (gap.distance, gap.clearance) = (between - self.radius(), gap.clearance - self.radius());
+        gap.touching = self.exactly_touches().unwrap_or(
+            gap.touching || (gap.clearance <= self.slop && gap.distance <= self.tolerance()),
+        );
+        if gap.touching && detail == Detail::Distance {
+            // The middle of the stretch between the cores that both roundings cover.
+            let along =
+                ((between - second).greater(0.0) + between.lesser(first).greater(0.0)) / 2.0;
+            let shared = gap.points[0] + gap.normal * along;
+            gap.points = [shared, shared - self.offset];
+        } else {
+            gap.points = [gap.points[0] + gap.normal * first, gap.points[1] - gap.normal * second];
+        }
+        gap.distance = if gap.touching {
+            gap.clearance.lesser(0.0)
+        } else {
+            gap.distance.greater(f64::MIN_POSITIVE)
+        };
+        gap
+    }
+
+    fn between_boxes(&self, detail: Detail) -> Option<Gap> {
+        let axis = boxes::least_overlap(self)?;
+        let gap = Gap::of_cores(axis.normal, -axis.overlap, [Vec3::all(f64::NAN); 2]);
+        if axis.overlap < -self.slop {
+            let is_clear = gap.distance > self.radius() + 2.0 * self.tolerance();
+            return (is_clear && detail == Detail::Touch).then_some(gap);
+        }
+        let points = match detail {
+            Detail::Touch | Detail::Normal => Some(gap.points),
+            Detail::Distance => None,
+            Detail::Contact => manifold::deepest_core_points(self, gap.normal, axis.overlap),
+        };
+        Some(Gap {
+            touching: true,
+            points: points.unwrap_or_else(|| self.iterated_gap(detail).points),
+            ..gap
+        })
+    }
+
+    /// The general path.
+    pub(crate) fn iterated_gap(&self, detail: Detail) -> Gap {
+        let undecided = match detail {
+            Detail::Touch => [self.radius() - self.slop, self.radius() + 2.0 * self.tolerance()],
+            _ => [0.0, f64::INFINITY],
+        };
+        let gjk::Bracket { simplex, lower, normal } = gjk::bracket(self, undecided);
+        let upper = simplex.distance();
+        let is_apart = lower > self.slop || upper > self.tolerance();
+        let points =
+            |witness: Vertex| [witness.on_first, witness.on_first - witness.point - self.offset];
+        if is_apart || matches!(detail, Detail::Touch | Detail::Distance) {
+            let points = if detail == Detail::Touch {
+                [Vec3::all(f64::NAN); 2]
+            } else {
+                points(simplex.witness())
+            };
+            return Gap {
+                clearance: lower,
+                is_firm: is_apart,
+                ..Gap::of_cores(normal, upper, points)
+            };
+        }
+        // Drawing the pair out sideways leaves two of a whole circle of equally deep directions.
+        let sideways = closed_forms::common_axis(self).and_then(|axis| axis.perpendicular().unit());
+        let pair = Self {
+            stretch: sideways.map_or(self.stretch, |sideways| sideways * self.size),
+            ..*self
+        };
+        let found = epa::penetration(&pair, &simplex, normal, f64::INFINITY);
+        let Vertex { point, on_first } = found.witness;
+        let on_first =
+            sideways.map_or(on_first, |sideways| on_first - sideways * on_first.dot(sideways));
+        Gap {
+            touching: true,
+            ..Gap::of_cores(found.normal, -found.depth, points(Vertex { point, on_first }))
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The face, edge or corner that a piece turns toward a direction.
+
+use arrayvec::ArrayVec;
+
+use super::piece::{Core, Piece, rim};
+use crate::exact::determinant::unit_normal;
+use crate::math::Vec3;
+use crate::math::vector::each_axis;
+
+/// Larger faces are thinned to this many corners.
+pub(super) const MAX_CORNERS: usize = 16;
+
+/// A face at a smaller cosine to the direction is seen too nearly edge on to clip against.
+const MIN_ALIGNMENT: f64 = 0.2;
+
+/// The cosines of sixteenths of a turn, up to a quarter.
+const COSINES: [f64; 5] =
+    [1.0, 0.9238795325112867, std::f64::consts::FRAC_1_SQRT_2, 0.3826834323650898, 0.0];
+
+#[derive(Clone, Copy)]
+pub(super) struct Corner {
+    /// On the core, from the piece's origin.
+    pub(super) point: Vec3,
+    pub(super) id: u16,
+}
+
+pub(super) struct Patch {
+    /// In order around the face, either way.
+    pub(super) corners: ArrayVec<Corner, MAX_CORNERS>,
+    /// A unit normal of a face; zero for an edge or corner.
+    pub(super) normal: Vec3,
+}
+
+impl Patch {
+    /// A half-space has no corners.
+    #[inline]
+    pub(super) fn of(piece: &Piece, direction: Vec3) -> Self {
+        let mut patch = Self { corners: ArrayVec::new(), normal: Vec3::ZERO };
+        let local = piece.axes.transposed().apply(direction);
+        let simplex = |count: usize| {
+            piece.corners().into_iter().zip(0..).take(count).map(|(point, id)| Corner { point, id })
+        };
+        match piece.core {
+            Core::HalfSpace => patch.normal = piece.axes.0.y,
+            Core::Point => patch.corners.extend(simplex(1)),
+            Core::Segment => patch.corners.extend(simplex(2)),
+            Core::Triangle => {
+                patch.corners.extend(simplex(3));
+                patch.normal = unit_normal(&piece.corners()).unwrap_or(Vec3::ZERO);
+            }
+            Core::Cuboid => patch.fill_from_cuboid(piece, direction, local),
+            Core::Cylinder | Core::Cone => patch.fill_from_turned(piece, direction, local),
+            Core::Hull(hull) => {
+                let normals = piece.axes.cofactors();
+                let normal_of =
+                    |face: u32| normals.apply(hull.face_normal(face)).unit().unwrap_or(Vec3::ZERO);
+                // A pose that mirrors turns every normal inward.
+                let sign = piece.axes.determinant();
+                let alignment = |face: u32| {
+                    let cosine = normal_of(face).dot(direction);
+                    if sign == 0.0 { cosine.abs() } else { cosine * sign.signum() }
+                };
+                let faces =
+                    hull.faces_at(hull.furthest(local)).iter().map(|&face| (face, alignment(face)));
+                if let Some((face, _)) =
+                    faces.reduce(|best, next| if next.1 > best.1 { next } else { best })
+                {
+                    let outline = hull.outline(face);
+                    let kept = outline.iter().step_by(outline.len().div_ceil(MAX_CORNERS));
+                    patch.corners.extend(kept.map(|&id| Corner {
+                        point: piece.axes.apply(hull.offset(id)),
+                        id: id as u16,
+                    }));
+                    patch.normal = normal_of(face);
+                }
+            }
+        }
+        if patch.corners.len() > 2
+            && (patch.normal.dot(direction).abs() < MIN_ALIGNMENT || patch.is_sliver())
+        {
+            patch.narrow_to_edge(direction);
+        }
+        if piece.ellipsoid.is_some() {
+            let bulge = piece.bulge(direction);
+            patch.corners.iter_mut().for_each(|corner| corner.point += bulge);
+        }
+        patch
+    }
+
+    #[inline]
+    fn fill_from_cuboid(&mut self, piece: &Piece, direction: Vec3, local: Vec3) {
+        let normals = piece.axes.cofactors().0;
+        let alignment = each_axis!(normal = normals => {
+            let along = normal.dot(direction);
+            along * along / (normal.length_squared() + f64::MIN_POSITIVE)
+        });
+        let axis = alignment.dominant_axis();
+        let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
+        let (is_high, axes) = (local[axis] > 0.0, piece.axes.0);
+        let (center, u, v) =
+            (if is_high { axes[axis] } else { -axes[axis] }, axes[next], axes[last]);
+        let corner = |point: Vec3, ids: u16| Corner { point, id: u16::from(is_high) << axis | ids };
+        self.corners.extend([
+            corner(center - u - v, 0),
+            corner(center + u - v, 1 << next),
+            corner(center + u + v, 1 << next | 1 << last),
+            corner(center - u + v, 1 << last),
+        ]);
+        self.normal = normals[axis].unit().unwrap_or(Vec3::ZERO);
+    }
+
+    /// A cap is a polygon whose corners stay put on the rim, so that their ids mean something.
+    fn fill_from_turned(&mut self, piece: &Piece, direction: Vec3, local: Vec3) {
+        let is_cone = matches!(piece.core, Core::Cone);
+        let corner = |point: Vec3, id: u16| Corner { point: piece.axes.apply(point), id };
+        let side = [
+            corner(rim(local, -1.0), 32),
+            corner(if is_cone { Vec3::Y } else { rim(local, 1.0) }, 33),
+        ];
+        let slope =
+            (side[1].point - side[0].point).unit().map_or(1.0, |along| along.dot(direction).abs());
+        let cap = piece.axes.0.x.cross(piece.axes.0.z).unit().unwrap_or(Vec3::ZERO);
+        let is_top = (side[1].point - side[0].point).dot(direction) > 0.0;
+        if (is_cone && is_top) || slope < cap.cross(direction).length() {
+            return self.corners.extend(side);
+        }
+        self.normal = cap;
+        self.corners.extend((0..16).map(|step| {
+            let (cosine, sine) = (COSINES[step % 4], COSINES[4 - step % 4]);
+            let (x, z) =
+                [(cosine, sine), (-sine, cosine), (-cosine, -sine), (sine, -cosine)][step / 4];
+            corner(
+                Vec3::new(x, if is_top { 1.0 } else { -1.0 }, z),
+                step as u16 + 16 * u16::from(is_top),
+            )
+        }));
+    }
+
+    /// Whether the face is too thin to have a plane, as when a pose flattens it to a line.
+    #[inline]
+    fn is_sliver(&self) -> bool {
+        let count = self.corners.len();
+        let [u, v] =
+            [count / 3, 2 * count / 3].map(|at| self.corners[at].point - self.corners[0].point);
+        let extent = u.length_squared() + v.length_squared();
+        u.cross(v).length_squared() <= 1e-12 * extent * extent
+    }
+
+    /// Keeps the furthest corner and the neighbour that is most nearly level with it.
+    fn narrow_to_edge(&mut self, direction: Vec3) {
+        let (corners, count) = (&self.corners, self.corners.len());
+        let height = |at: usize| corners[at].point.dot(direction);
+        let top = (1..count).fold(0, |best, at| if height(at) > height(best) { at } else { best });
+        let slope = |at: usize| {
+            (corners[top].point - corners[at].point)
+                .unit()
+                .map_or(2.0, |along| along.dot(direction))
+        };
+        let (next, previous) = ((top + 1) % count, (top + count - 1) % count);
+        let edge =
+            [corners[top], corners[if slope(next) <= slope(previous) { next } else { previous }]];
+        *self = Self { corners: edge.into_iter().collect(), normal: Vec3::ZERO };
+    }
+}

@@ -1,0 +1,166 @@
+//! Finding the convex hull of points, on exact predicates (Barber, Dobkin and Huhdanpaa 1996).
+
+use super::polytope::Polytope;
+use crate::exact::determinant::{cross_value, side, turn, unit_normal};
+use crate::math::Vec3;
+
+/// Triangles whose normals differ by less than this make one face, as those of a box whose corners
+/// have been rounded to `f32` do.
+const COPLANAR: f64 = 2e-6;
+
+pub(super) struct Found {
+    /// The corners, in dictionary order.
+    pub(super) vertices: Vec<Vec3>,
+    /// Each face's unit normal and its corners in order. There are none for a point or segment.
+    pub(super) faces: Vec<(Vec3, Vec<u32>)>,
+}
+
+/// There must be at least one point.
+pub(super) fn hull(points: &[Vec3]) -> Found {
+    let first = points
+        .iter()
+        .copied()
+        .fold(points[0], |best, point| if point.precedes(best) { point } else { best });
+    let last = points
+        .iter()
+        .copied()
+        .fold(first, |best, point| if best.precedes(point) { point } else { best });
+    let off_line = |point: Vec3| cross_value([[last, first], [point, first]]).abs().largest();
+    let Some(third) = furthest(points, off_line) else {
+        return Found {
+            vertices: if first == last { vec![first] } else { vec![first, last] },
+            faces: Vec::new(),
+        };
+    };
+    let base = [first, last, third];
+    let normal = unit_normal(&base).unwrap_or(Vec3::Y);
+    let off_plane = |point: Vec3| {
+        f64::from(side(&base, point).abs()) * (normal.dot(point - first).abs() + f64::MIN_POSITIVE)
+    };
+    match furthest(points, off_plane).and_then(|fourth| Polytope::new([first, last, third, fourth]))
+    {
+        Some(mut polytope) => {
+            grow(&mut polytope, points);
+            assemble(corners(&polytope), faces(&polytope))
+        }
+        None => {
+            let outline = outline(points.to_vec(), normal);
+            assemble(outline.clone(), vec![(normal, outline)])
+        }
+    }
+}
+
+/// The first point with the highest score, if that is above zero.
+fn furthest(points: &[Vec3], score: impl Fn(Vec3) -> f64) -> Option<Vec3> {
+    let scored = points.iter().map(|&point| (Some(point), score(point)));
+    scored.fold((None, 0.0), |best, next| if next.1 > best.1 { next } else { best }).0
+}
+
+/// Each point that is still outside waits at one face that it sees.
+fn grow(polytope: &mut Polytope, points: &[Vec3]) {
+    let (mut waiting, mut pending): (Vec<Vec<Vec3>>, Vec<u32>) = Default::default();
+    let mut homeless = points.to_vec();
+    loop {
+        waiting.resize(polytope.faces.len(), Vec::new());
+        for point in homeless.drain(..) {
+            if let Some(&face) = polytope.added.iter().find(|&&face| polytope.sees(face, point)) {
+                waiting[face as usize].push(point);
+            }
+        }
+        pending.extend(&polytope.added);
+        let Some(face) =
+            std::iter::from_fn(|| pending.pop()).find(|&face| !waiting[face as usize].is_empty())
+        else {
+            return;
+        };
+        let outside = &waiting[face as usize];
+        polytope.insert(
+            furthest(outside, |point| polytope.height(face, point)).unwrap_or(outside[0]),
+            face,
+        );
+        polytope.removed.iter().for_each(|&face| homeless.append(&mut waiting[face as usize]));
+    }
+}
+
+/// The points at which three or more creases meet. Others ended up in the middle of an edge or face.
+fn corners(polytope: &Polytope) -> Vec<Vec3> {
+    let mut creases = vec![0_u32; polytope.points.len()];
+    for face in polytope.faces.iter().filter(|face| face.is_alive) {
+        let plane = polytope.corners(&face.corners);
+        for (corner, neighbor) in face.corners.into_iter().zip(face.neighbors) {
+            let mut beyond = polytope.faces[neighbor as usize]
+                .corners
+                .into_iter()
+                .filter(|other| !face.corners.contains(other));
+            creases[corner as usize] +=
+                u32::from(beyond.any(|other| side(&plane, polytope.points[other as usize]) != 0));
+        }
+    }
+    polytope
+        .points
+        .iter()
+        .zip(creases)
+        .filter(|&(_, creases)| creases >= 3)
+        .map(|(&point, _)| point)
+        .collect()
+}
+
+/// The normal and the points of each run of coplanar triangles.
+fn faces(polytope: &Polytope) -> Vec<(Vec3, Vec<Vec3>)> {
+    let mut is_taken: Vec<bool> = polytope.faces.iter().map(|face| !face.is_alive).collect();
+    let mut faces = Vec::new();
+    for (seed, face) in polytope.faces.iter().enumerate() {
+        let (mut members, mut points) = (vec![seed], Vec::new());
+        while let Some(member) = members.pop() {
+            let triangle = &polytope.faces[member];
+            if !is_taken[member] && (triangle.normal - face.normal).length() < COPLANAR {
+                is_taken[member] = true;
+                points.extend(polytope.corners(&triangle.corners));
+                members.extend(triangle.neighbors.map(|neighbor| neighbor as usize));
+            }
+        }
+        if !points.is_empty() {
+            faces.push((face.normal, points));
+        }
+    }
+    faces
+}
+
+fn sort(points: &mut Vec<Vec3>) {
+    points.sort_unstable_by(Vec3::order);
+    points.dedup();
+}
+
+/// The corners of points in a plane, in order around it (Andrew's monotone chain).
+fn outline(points: Vec<Vec3>, normal: Vec3) -> Vec<Vec3> {
+    let (axis, mut points) = (normal.dominant_axis(), points);
+    points.sort_unstable_by(|a, b| a.seen_along(axis).order(&b.seen_along(axis)));
+    points.dedup();
+    let mut outline = Vec::new();
+    for _ in 0..2 {
+        let start = outline.len();
+        for &point in &points {
+            while let [.., a, b] = outline[start..]
+                && turn(a, b, point, axis) <= 0
+            {
+                outline.pop();
+            }
+            outline.push(point);
+        }
+        outline.pop();
+        points.reverse();
+    }
+    outline
+}
+
+fn assemble(mut vertices: Vec<Vec3>, faces: Vec<(Vec3, Vec<Vec3>)>) -> Found {
+    sort(&mut vertices);
+    let index = |point: &Vec3| {
+        vertices.binary_search_by(|vertex| vertex.order(point)).ok().map(|index| index as u32)
+    };
+    let indexed = |(normal, points)| {
+        (normal, outline(points, normal).iter().filter_map(index).collect::<Vec<_>>())
+    };
+    let faces = faces.into_iter().map(indexed).filter(|(_, corners)| corners.len() >= 3).collect();
+    Found { vertices, faces }
+}

@@ -1,0 +1,128 @@
+//! Points of contact for a physics engine.
+
+use std::ops::ControlFlow::Continue;
+
+use super::buried::burial;
+use super::part::{PartId, seamless_gap};
+use super::search::{Search, Wanted};
+use crate::convex::manifold::{FACE, Spot, spots};
+use crate::convex::pair::{Detail, Pair};
+use crate::math::{Lanes, Vec3};
+use crate::shape::posed::Posed;
+
+/// Where one pair of convex pieces or triangles touch: one normal, and up to four points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Manifold {
+    /// A unit vector from the first shape to the second.
+    pub normal: [f64; 3],
+    /// The piece of each shape that is a compound.
+    pub pieces: [Option<u32>; 2],
+    /// The triangle of each shape or piece that is a mesh.
+    pub triangles: [Option<u32>; 2],
+    points: [ManifoldPoint; 4],
+    count: usize,
+}
+
+/// One point of a [`Manifold`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ManifoldPoint {
+    /// On the first shape and on the second.
+    pub points: [[f64; 3]; 2],
+    /// The overlap along the normal; negative for a gap within the margin.
+    pub depth: f64,
+    /// The corner, edge or face of each piece that makes this point. The pair stays the same from
+    /// frame to frame while the same features touch, and no two points of a manifold share it.
+    pub features: [u32; 2],
+}
+
+impl Manifold {
+    /// One to four, the deepest among them, in the order of their features.
+    pub fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..self.count]
+    }
+
+    /// The spots' points are from `origin`.
+    #[inline]
+    fn new(normal: Vec3, ids: [PartId; 2], origin: Vec3, spots: &[Spot]) -> Self {
+        let mut points = [ManifoldPoint::default(); 4];
+        for (point, &Spot { points: [first, second], depth, features }) in
+            points.iter_mut().zip(spots)
+        {
+            *point = ManifoldPoint {
+                points: [(origin + first).array(), (origin + second).array()],
+                depth,
+                features,
+            };
+        }
+        let [a, b] = ids;
+        Self {
+            normal: (normal + Vec3::ZERO).array(),
+            pieces: [a.piece, b.piece],
+            triangles: [a.triangle, b.triangle],
+            points,
+            count: spots.len(),
+        }
+    }
+}
+
+impl Posed<'_> {
+    /// A manifold for each pair of convex pieces or triangles that touch or are within `margin`,
+    /// in the order of those pieces and triangles. A margin that is negative or NaN counts as 0.
+    ///
+    /// ```
+    /// use tangere::{Pose, Shape};
+    ///
+    /// let crate_ = Shape::cuboid([1.0; 3])?;
+    /// let above = crate_.at(Pose::from_translation([0.25, 1.01, 0.0]));
+    /// let manifolds = crate_.at(Pose::IDENTITY).manifolds(&above, 0.02);
+    /// assert_eq!((manifolds[0].normal, manifolds[0].points().len()), ([0.0, 1.0, 0.0], 4));
+    /// # Ok::<(), tangere::Error>(())
+    /// ```
+    pub fn manifolds(&self, other: &Posed, margin: f64) -> Vec<Manifold> {
+        let mut manifolds = Vec::new();
+        self.manifolds_into(other, margin, &mut manifolds);
+        manifolds
+    }
+
+    /// As [`manifolds`](Self::manifolds), replacing the contents of a vector that can be reused.
+    pub fn manifolds_into(&self, other: &Posed, margin: f64, manifolds: &mut Vec<Manifold>) {
+        manifolds.clear();
+        let margin = margin.greater(0.0);
+        let search = Search::within(margin);
+        let _ = search.leaves([self, other], &mut |leaves| {
+            let (start, mut touches) = (manifolds.len(), false);
+            search.parts(leaves, &mut |parts @ [a, b]| {
+                let pair = Pair::new(&a.piece, &b.piece);
+                let gap = pair.gap(Detail::Normal);
+                touches |= gap.touching;
+                if gap.distance <= margin {
+                    let gap = seamless_gap(parts, &pair, &gap).unwrap_or(gap);
+                    if gap.distance <= margin + pair.tolerance() {
+                        manifolds.push(Manifold::new(
+                            gap.normal,
+                            [a.id, b.id],
+                            a.piece.origin,
+                            &spots(&pair, &gap, margin),
+                        ));
+                    }
+                }
+                Continue(())
+            })?;
+            if !touches
+                && let Some(touch) =
+                    burial(leaves, Wanted::Best).and_then(|burial| burial.way_out(leaves))
+            {
+                manifolds.truncate(start);
+                let spot = Spot { points: touch.points, depth: touch.depth, features: [FACE; 2] };
+                manifolds.push(Manifold::new(touch.normal, touch.ids, Vec3::ZERO, &[spot]));
+            }
+            Continue(())
+        });
+        if manifolds.len() > 1 {
+            manifolds.sort_unstable_by_key(|manifold| (manifold.pieces, manifold.triangles));
+            manifolds.dedup();
+        }
+    }
+}

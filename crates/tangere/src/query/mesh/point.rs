@@ -1,0 +1,112 @@
+//! Points against a mesh.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use crate::bvh::gap::Proximity;
+use crate::bvh::overlap::Region;
+use crate::bvh::slabs::Slabs;
+use crate::bvh::walk::Group;
+use crate::exact::meet;
+use crate::exact::winding::{Crossing, crossing};
+use crate::math::aabb::Aabb;
+use crate::math::closest;
+use crate::math::simd::{dispatch, set_bits};
+use crate::math::{Lanes, Mask, Vec3};
+use crate::query::distance::gap;
+use crate::query::point::ClosestPoint;
+use crate::shape::mesh::Inside;
+use crate::shape::mesh::posed::PosedMesh;
+
+#[derive(PartialEq)]
+pub(crate) enum Location {
+    Outside,
+    On,
+    Inside,
+}
+
+impl PosedMesh<'_> {
+    pub(crate) fn contains(&self, point: Vec3) -> bool {
+        if self.mesh.inside().is_some() {
+            self.locate_in_solid(point) != Location::Outside
+        } else {
+            self.triangle_under(point).is_some()
+        }
+    }
+
+    /// The lowest triangle that the point is on.
+    fn triangle_under(&self, point: Vec3) -> Option<u32> {
+        if !self.rough_bounds().contains_point(point.array()) {
+            return None;
+        }
+        let mut lowest = None;
+        let _ = dispatch!(simd => {
+            let region = Region::new(simd, &self.frame(), &Aabb { min: point, max: point });
+            self.mesh.tree.walk(&region, 0.0, |item| {
+                let under = self.mesh.members(item).filter(|&id| meet::point_triangle(point, &self.corners(id)));
+                lowest = under.chain(lowest).min();
+                Continue::<()>(())
+            })
+        });
+        lowest
+    }
+
+    /// Every point is outside a mesh that is no solid.
+    #[inline]
+    pub(crate) fn locate_in_solid(&self, point: Vec3) -> Location {
+        match self.mesh.inside() {
+            Some(rule) if self.rough_bounds().contains_point(point.array()) => {
+                self.count_crossings(point, rule)
+            }
+            _ => Location::Outside,
+        }
+    }
+
+    fn count_crossings(&self, point: Vec3, rule: Inside) -> Location {
+        let mut winding = 0;
+        let walk = dispatch!(simd => {
+            let slabs = Slabs::new(simd, &self.frame(), point, Vec3::ZERO, Vec3::X);
+            self.mesh.tree.walk(&slabs, f32::INFINITY, |id| {
+                let Crossing::Through(sign) = crossing(point, &self.corners(id)) else { return Break(()) };
+                winding += sign;
+                Continue(())
+            })
+        });
+        match (walk, rule) {
+            (Break(()), _) => Location::On,
+            (_, Inside::NonZeroWinding) if winding != 0 => Location::Inside,
+            (_, Inside::OddCrossings) if winding % 2 != 0 => Location::Inside,
+            _ => Location::Outside,
+        }
+    }
+
+    pub(crate) fn closest_on_surface(&self, point: Vec3) -> ClosestPoint {
+        let (mut squared, mut triangle, mut nearest) = (f64::INFINITY, 0, point);
+        let _ = dispatch!(simd => {
+            let probe = Proximity::new(simd, &self.frame(), &Aabb { min: point, max: point });
+            self.mesh.tree.walk_nearest(&probe, f32::INFINITY, #[inline(always)] |group: Group<u32, 4>| {
+                for place in 0..self.mesh.item_size() {
+                    let (ids, corners) = self.four_members(simd, group.items, place);
+                    let like = corners[0].x;
+                    let found = closest::point_triangle(point.spread(like), &corners);
+                    for lane in set_bits(found.distance_squared.at_most(like.constant(squared)).bits()) {
+                        let rank = (found.distance_squared[lane % 4], ids[lane % 4]);
+                        if rank < (squared, triangle) {
+                            ((squared, triangle), nearest) = (rank, found.second.lane(lane % 4));
+                        }
+                    }
+                }
+                Continue(probe.limit(squared.sqrt()))
+            })
+        });
+        let distance = gap(squared);
+        // Rounding can leave a point that is on the surface a little off it.
+        let corners = self.corners(triangle);
+        let scale = corners[0].abs().max(corners[1].abs()).max(corners[2].abs()).largest();
+        if distance <= scale * 1e-9 + f64::MIN_POSITIVE
+            && let Some(triangle) = self.triangle_under(point)
+        {
+            return ClosestPoint { triangle: Some(triangle), ..ClosestPoint::itself(point) };
+        }
+        ClosestPoint { point: nearest.array(), distance, piece: None, triangle: Some(triangle) }
+    }
+}

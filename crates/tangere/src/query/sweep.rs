@@ -1,0 +1,171 @@
+//! The first impact along a straight move.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::buried::burial;
+use super::intersects::for_each_touch;
+use super::part::{Across, Part, PartId, normal_noise, seamless_normal};
+use super::search::{Search, Wanted};
+use crate::convex::pair::{Detail, Pair};
+use crate::convex::piece::Core;
+use crate::math::Vec3;
+use crate::shape::posed::Posed;
+
+/// Where a moving shape first hits another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SweepHit {
+    /// The share of the move that is free, from 0 to 1.
+    pub fraction: f64,
+    /// On the shape that was hit.
+    pub point: [f64; 3],
+    /// A unit vector that faces the shape that moved.
+    pub normal: [f64; 3],
+    /// The piece of the moving shape and of the other, where they are compounds.
+    pub pieces: [Option<u32>; 2],
+    /// The triangle of each, where they are meshes.
+    pub triangles: [Option<u32>; 2],
+}
+
+impl SweepHit {
+    /// `normal` is the contact's: from the moving shape to the other.
+    pub(super) fn new(fraction: f64, point: Vec3, normal: Vec3, ids: [PartId; 2]) -> Self {
+        let (pieces, triangles) = (ids.map(|id| id.piece), ids.map(|id| id.triangle));
+        Self {
+            fraction,
+            point: point.array(),
+            normal: (Vec3::ZERO - normal).array(),
+            pieces,
+            triangles,
+        }
+    }
+
+    /// Takes the place of `best` if it is sooner, or as soon and on lower parts.
+    pub(super) fn compete(self, best: &mut Option<Self>) {
+        let rank = |hit: &Self| (hit.fraction, hit.pieces, hit.triangles);
+        if best.is_none_or(|best| rank(&self) < rank(&best)) {
+            *best = Some(self);
+        }
+    }
+}
+
+impl Posed<'_> {
+    /// Where this shape first hits `other` on a straight move, at any speed.
+    ///
+    /// If they touch or overlap at the start, it hits at fraction 0 only if it moves deeper. Sliding
+    /// along a surface, or brushing past without ever entering, is no hit.
+    ///
+    /// ```
+    /// use tangere::{Pose, Shape};
+    ///
+    /// let (bullet, wall) = (Shape::sphere(0.25)?, Shape::cuboid([0.0, 4.0, 4.0])?);
+    /// let wall = wall.at(Pose::from_translation([8.25, 0.0, 0.0]));
+    /// let hit = bullet.at(Pose::IDENTITY).sweep([1024.0, 0.0, 0.0], &wall).unwrap();
+    /// assert_eq!((hit.fraction * 1024.0, hit.normal), (8.0, [-1.0, 0.0, 0.0]));
+    /// # Ok::<(), tangere::Error>(())
+    /// ```
+    pub fn sweep(&self, motion: impl Into<[f64; 3]>, other: &Posed) -> Option<SweepHit> {
+        let motion = Vec3::of(motion);
+        (motion.in_range() && motion != Vec3::ZERO).then(|| self.sweep_until(motion, other, 1.0))?
+    }
+
+    pub(crate) fn sweep_until(&self, motion: Vec3, other: &Posed, limit: f64) -> Option<SweepHit> {
+        let (search, mut best) = (Search::along(motion, 0.0, limit), None);
+        let _ = search.leaves([self, other], &mut |leaves| {
+            let mut impacts = Impacts::default();
+            match buried_start(leaves, |_| motion) {
+                Some(hit) => impacts.real = hit,
+                None => search.parts(leaves, &mut |parts| {
+                    search.limit.set(impacts.add(parts, motion, search.limit.get()));
+                    Continue(())
+                })?,
+            }
+            if let Some(hit) = impacts.first() {
+                search.limit.set(hit.fraction);
+                hit.compete(&mut best);
+            }
+            Continue(())
+        });
+        best
+    }
+}
+
+/// If one shape starts buried in the other: a hit, provided that the first, whose points move as
+/// `motion_at` says, goes further from the way out.
+#[inline]
+pub(super) fn buried_start(
+    leaves: [&Posed; 2],
+    motion_at: impl Fn(Vec3) -> Vec3,
+) -> Option<Option<SweepHit>> {
+    let burial = burial(leaves, Wanted::Best)
+        .filter(|_| for_each_touch(leaves, &mut |_| Break(())).is_continue())?;
+    let deeper = burial.way_out(leaves).filter(|touch| {
+        touch.normal.dot(motion_at(touch.points[0]).unit().unwrap_or(Vec3::ZERO)) > 1e-10
+    });
+    Some(deeper.map(|touch| SweepHit::new(0.0, burial.point, touch.normal, touch.ids)))
+}
+
+/// The first impacts among the parts of two shapes.
+#[derive(Default)]
+struct Impacts {
+    real: Option<SweepHit>,
+    /// On the edge of a triangle whose surface carries on along the move.
+    on_seam: Option<SweepHit>,
+    starts_in_contact: bool,
+}
+
+impl Impacts {
+    /// Tries a pair of parts for a fraction up to `limit`, and returns the new limit.
+    fn add(&mut self, parts @ [a, b]: [&Part; 2], motion: Vec3, limit: f64) -> f64 {
+        let pair = Pair::new(&a.piece, &b.piece);
+        let Some(mut arrival) = pair.advance(motion, limit) else { return limit };
+        let mut is_overlapping = false;
+        if arrival.normal == Vec3::ZERO {
+            let gap = pair.shifted(Vec3::ZERO).gap(Detail::Contact);
+            (arrival.normal, arrival.points, is_overlapping) =
+                (gap.normal, gap.points, gap.distance < -pair.tolerance());
+            self.starts_in_contact = true;
+            if gap.distance == f64::NEG_INFINITY || !pair.deepens(gap.normal, motion) {
+                return limit;
+            }
+        }
+        let shift = motion * arrival.t;
+        if !is_overlapping && only_grazes(parts, &pair.shifted(shift), arrival.normal, motion) {
+            return limit;
+        }
+        let hit = |normal| {
+            SweepHit::new(arrival.t, b.piece.origin + arrival.points[1], normal, [a.id, b.id])
+        };
+        let normal = seamless_normal(parts, &pair, arrival.normal, shift).unwrap_or(arrival.normal);
+        if normal != arrival.normal && normal.dot(motion) <= 1e-10 * motion.length() {
+            hit(arrival.normal).compete(&mut self.on_seam);
+            return limit;
+        }
+        hit(normal).compete(&mut self.real);
+        arrival.t
+    }
+
+    /// Only a shape that is already sunk into a surface can come to a seam without hitting first.
+    fn first(self) -> Option<SweepHit> {
+        let is_first = |hit: &SweepHit| {
+            !self.starts_in_contact
+                && self.real.is_none_or(|real| hit.fraction < real.fraction * (1.0 - 1e-9))
+        };
+        self.on_seam.filter(is_first).or(self.real)
+    }
+}
+
+/// Something without thickness grazes both sides of any crack that it passes through. So a point or
+/// segment is stopped by what it grazes, and a flat face is if the surface carries on across it.
+fn only_grazes([a, b]: [&Part; 2], pair: &Pair, normal: Vec3, motion: Vec3) -> bool {
+    let Some(plane) = pair.grazing_plane(normal, motion) else { return false };
+    let passes = |thin: &Part, thick: &Part, outward: Vec3| {
+        !matches!(thin.piece.core, Core::Point | Core::Segment)
+            && !thick.is_overtopped(outward, Across::AnyEdge, normal_noise(pair))
+    };
+    match [a, b].map(|part| part.piece.width(plane) <= pair.tolerance()) {
+        [true, false] => passes(a, b, -plane),
+        [false, true] => passes(b, a, plane),
+        _ => true,
+    }
+}

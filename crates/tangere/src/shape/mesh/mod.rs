@@ -1,0 +1,200 @@
+//! Surfaces of triangles, indexed or on a grid, and a tree over them.
+
+mod grid;
+mod indexed;
+pub(crate) mod posed;
+mod topology;
+
+use std::sync::OnceLock;
+
+use fearless_simd::{Simd, f64x4};
+
+pub(super) use self::grid::Grid;
+use self::indexed::Indexed;
+pub(crate) use self::topology::Inside;
+use crate::bvh::Tree;
+use crate::bvh::discs::Discs;
+use crate::bvh::space::Space;
+use crate::error::Error;
+use crate::math::aabb::Aabb;
+use crate::math::buffers::{Indices, Vertices};
+use crate::math::vector::span;
+use crate::math::{Corners, Vec3};
+
+enum Surface {
+    /// An item of the tree is a triangle.
+    Indexed(Indexed),
+    /// An item of the tree is a tile of up to eight triangles.
+    Grid(Grid),
+}
+
+pub(crate) struct Mesh {
+    surface: Surface,
+    pub(crate) bounds: Aabb,
+    pub(crate) tree: Tree,
+    /// Over one point of each connected piece, in the same space as `tree`. A piece that does not
+    /// cross a solid's surface is inside it exactly if that point is.
+    pub(crate) anchors: Tree,
+    discs: OnceLock<Discs>,
+}
+
+/// The bounds of `count` items, and a space that covers them.
+fn extent(count: usize, span: impl Fn(u32) -> [Vec3; 2]) -> (Aabb, Space) {
+    let bounds = (0..count as u32).fold(Aabb::EMPTY, |all, item| all.including(span(item)));
+    (bounds, Space::covering(&bounds, count, |item| span(item as u32)[0]))
+}
+
+impl Mesh {
+    pub(super) fn new(vertices: Vertices, indices: Indices, solid: bool) -> Result<Self, Error> {
+        let (surface, (bounds, tree)) =
+            Indexed::new(vertices, indices, solid, |count, corners| {
+                let (bounds, space) = extent(count, |id| span(&corners.get(id)));
+                (bounds, Tree::build(count, space, |id| span(&corners.get(id))))
+            })?;
+        Ok(Self::assemble(Surface::Indexed(surface), bounds, tree, None))
+    }
+
+    pub(super) fn from_grid(grid: Grid) -> Self {
+        let (bounds, space) = extent(grid.tile_count(), |tile| grid.tile_span(tile));
+        let tree = Tree::build(grid.tile_count(), space, |tile| grid.tile_span(tile));
+        Self::assemble(Surface::Grid(grid), bounds, tree, None)
+    }
+
+    /// `None` for a grid.
+    pub(super) fn with_vertices(&self, vertices: Vertices) -> Option<Result<Self, Error>> {
+        let Surface::Indexed(old) = &self.surface else { return None };
+        Some(old.with_vertices(vertices).map(|new| {
+            let triangle_span = |id| span(&new.triangles.get(id));
+            let (bounds, space) = extent(self.triangle_count(), triangle_span);
+            let mut tree = self.tree.clone();
+            tree.refit(space, triangle_span);
+            let anchors = new.is_joined_like(old).then(|| self.anchors.clone());
+            Self::assemble(Surface::Indexed(new), bounds, tree, anchors)
+        }))
+    }
+
+    /// `anchors` is a tree of the same pieces, to refit.
+    fn assemble(surface: Surface, bounds: Aabb, tree: Tree, anchors: Option<Tree>) -> Self {
+        let anchor_span = |piece: u32| [surface.corners(surface.anchors()[piece as usize])[0]; 2];
+        let anchors = match anchors {
+            Some(mut anchors) => {
+                anchors.refit(tree.space, anchor_span);
+                anchors
+            }
+            None => Tree::build(surface.anchors().len(), tree.space, anchor_span),
+        };
+        Self { surface, bounds, tree, anchors, discs: OnceLock::new() }
+    }
+
+    pub(crate) fn is_grid(&self) -> bool {
+        matches!(self.surface, Surface::Grid(_))
+    }
+
+    /// One more than the highest id. A grid's holes are counted.
+    pub(crate) fn triangle_count(&self) -> usize {
+        match &self.surface {
+            Surface::Indexed(indexed) => indexed.triangles.count(),
+            Surface::Grid(grid) => grid.triangle_count(),
+        }
+    }
+
+    pub(crate) fn has_triangle(&self, id: u32) -> bool {
+        (id as usize) < self.triangle_count()
+            && !matches!(&self.surface, Surface::Grid(grid) if grid.is_hole(id / 2))
+    }
+
+    /// The most triangles in an item of the tree.
+    #[inline(always)]
+    pub(crate) fn item_size(&self) -> u32 {
+        if self.is_grid() { grid::TILE_SIZE } else { 1 }
+    }
+
+    /// Triangle `place` of an item. Places that an item does not fill repeat another triangle.
+    #[inline(always)]
+    pub(crate) fn member(&self, item: u32, place: u32) -> u32 {
+        match &self.surface {
+            Surface::Indexed(_) => item,
+            Surface::Grid(grid) => grid.member(item, place),
+        }
+    }
+
+    /// The triangles of an item, each once.
+    #[inline(always)]
+    pub(crate) fn members(&self, item: u32) -> impl Iterator<Item = u32> {
+        let count = match &self.surface {
+            Surface::Indexed(_) => 1,
+            Surface::Grid(grid) => grid.member_count(item),
+        };
+        (0..count).map(move |place| self.member(item, place))
+    }
+
+    #[inline(always)]
+    pub(crate) fn corners(&self, id: u32) -> Corners {
+        self.surface.corners(id)
+    }
+
+    #[inline(always)]
+    pub(crate) fn four_corners<S: Simd>(
+        &self,
+        simd: S,
+        [a, b, c, d]: [u32; 4],
+    ) -> Corners<f64x4<S>> {
+        let triangles = match &self.surface {
+            Surface::Indexed(Indexed { triangles, .. }) => {
+                [triangles.get(a), triangles.get(b), triangles.get(c), triangles.get(d)]
+            }
+            Surface::Grid(grid) => [a, b, c, d].map(|id| grid.corners(id)),
+        };
+        Vec3::gather_corners(simd, [&triangles[0], &triangles[1], &triangles[2], &triangles[3]])
+    }
+
+    /// The side of a neighbouring triangle that lies along `side`. A side is three times its
+    /// triangle plus the corner that it starts at.
+    pub(crate) fn across(&self, side: u32) -> Option<u32> {
+        match &self.surface {
+            Surface::Indexed(indexed) => indexed.across(side),
+            Surface::Grid(grid) => grid.across(side),
+        }
+    }
+
+    /// The rule for the inside, if this is a solid.
+    #[inline]
+    pub(crate) fn inside(&self) -> Option<Inside> {
+        match &self.surface {
+            Surface::Indexed(indexed) => indexed.topology.inside,
+            Surface::Grid(_) => None,
+        }
+    }
+
+    /// For each connected piece, the triangle whose first corner stands for it in [`Self::anchors`].
+    pub(crate) fn anchor_triangles(&self) -> &[u32] {
+        self.surface.anchors()
+    }
+
+    /// Built by the first call: they take nearly as much memory as the tree. A grid has none.
+    pub(crate) fn discs(&self) -> Option<&Discs> {
+        (!self.is_grid())
+            .then(|| self.discs.get_or_init(|| Discs::new(&self.tree, |id| self.corners(id))))
+    }
+
+    pub(crate) fn discs_if_built(&self) -> Option<&Discs> {
+        self.discs.get()
+    }
+}
+
+impl Surface {
+    #[inline(always)]
+    fn corners(&self, id: u32) -> Corners {
+        match self {
+            Self::Indexed(indexed) => indexed.triangles.get(id),
+            Self::Grid(grid) => grid.corners(id),
+        }
+    }
+
+    fn anchors(&self) -> &[u32] {
+        match self {
+            Self::Indexed(indexed) => &indexed.topology.anchors,
+            Self::Grid(grid) => &grid.anchors,
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! A mesh in a pose: its triangles in the world.
+
+use fearless_simd::{Simd, f64x4};
+
+use super::Mesh;
+use crate::bvh::frame::Frame;
+use crate::exact::determinant::Sign;
+use crate::math::Corners;
+use crate::math::aabb::Aabb;
+use crate::math::lanes::Doubles;
+use crate::math::pose::Pose;
+
+#[derive(Clone, Copy)]
+pub(crate) struct PosedMesh<'a> {
+    pub(crate) mesh: &'a Mesh,
+    pub(crate) pose: &'a Pose,
+    pub(in crate::shape) is_translation: bool,
+}
+
+impl PosedMesh<'_> {
+    #[inline(always)]
+    pub(crate) fn frame(&self) -> Frame {
+        Frame::new(&self.mesh.tree.space, self.pose, self.is_translation)
+    }
+
+    /// The side of a triangle in the world that is its front: a mirror reverses the corners.
+    #[inline(always)]
+    pub(crate) fn front(&self) -> Sign {
+        if !self.is_translation && self.pose.linear.determinant() < 0.0 { -1 } else { 1 }
+    }
+
+    /// A box around the mesh in the world; loose if the pose rotates.
+    #[inline]
+    pub(crate) fn rough_bounds(&self) -> Aabb {
+        let [min, max] = self.pose.span(&self.mesh.bounds);
+        Aabb { min, max }
+    }
+
+    #[inline(always)]
+    pub(crate) fn corners(&self, id: u32) -> Corners {
+        self.place(self.mesh.corners(id))
+    }
+
+    /// Triangle `place` of each of four items of the tree: their ids, and their corners in lanes.
+    #[inline(always)]
+    pub(crate) fn four_members<S: Simd>(
+        &self,
+        simd: S,
+        mut items: [u32; 4],
+        place: u32,
+    ) -> ([u32; 4], Corners<f64x4<S>>) {
+        if self.mesh.is_grid() {
+            items = items.map(|item| self.mesh.member(item, place));
+        }
+        (items, self.place(self.mesh.four_corners(simd, items)))
+    }
+
+    #[inline(always)]
+    fn place<L: Doubles>(&self, [a, b, c]: Corners<L>) -> Corners<L> {
+        if self.is_translation {
+            // The same numbers as the full formula gives.
+            let shift = self.pose.translation.spread(a.x);
+            [a + shift, b + shift, c + shift]
+        } else {
+            [self.pose.apply(a), self.pose.apply(b), self.pose.apply(c)]
+        }
+    }
+}
