@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 
 use super::pair::Pair;
 use crate::math::simd::dispatch;
-use crate::math::{Lanes, Vec3};
+use crate::math::{Lanes, Mask, Vec3};
 
 /// The faces' directions come first. The last is a spare.
 const CROSSES: [[[usize; 2]; 4]; 4] = [
@@ -33,7 +33,8 @@ pub(super) fn least_overlap(pair: &Pair) -> Option<Axis> {
 fn search<S: Simd>(simd: S, pair: &Pair) -> Option<Axis> {
     let (first, second) = (pair.first.axes.0, pair.second.axes.0);
     let axes = [first.x, first.y, first.z, second.x, second.y, second.z];
-    let (mut overlaps, mut normals) = ([[0.0; 4]; 4], [Vec3::gather(simd, [&first.x; 4]); 4]);
+    let mut normals = [Vec3::gather(simd, [&first.x; 4]); 4];
+    let mut overlaps = [normals[0].x; 4];
     for (round, [p, q, r, s]) in CROSSES.into_iter().enumerate() {
         let u = Vec3::gather(simd, [&axes[p[0]], &axes[q[0]], &axes[r[0]], &axes[s[0]]]);
         let v = Vec3::gather(simd, [&axes[p[1]], &axes[q[1]], &axes[r[1]], &axes[s[1]]]);
@@ -46,15 +47,19 @@ fn search<S: Simd>(simd: S, pair: &Pair) -> Option<Axis> {
         }
         let is_usable = length.constant(1e-140).below(length);
         overlaps[round] =
-            *Lanes::choose(is_usable, overlap / length, length.constant(f64::INFINITY));
+            Lanes::choose(is_usable, overlap / length, length.constant(f64::INFINITY));
         normals[round] = across;
     }
-    // Within rounding the earlier direction stands, so that a face is preferred and stays so.
-    let (mut best, mut overlap) = (0, f64::INFINITY);
-    for (index, &next) in overlaps.as_flattened().iter().enumerate() {
-        (best, overlap) =
-            if next < overlap - 0.25 * pair.slop { (index, next) } else { (best, overlap) };
+    // Within rounding the earliest direction wins, so that a face is preferred and stays so.
+    let least = overlaps[0].lesser(overlaps[1]).lesser(overlaps[2].lesser(overlaps[3]));
+    let good_enough = least
+        .constant(least[0].lesser(least[1]).lesser(least[2].lesser(least[3])) + 0.25 * pair.slop);
+    let mut winners = 0;
+    for (round, overlap) in overlaps.iter().enumerate() {
+        winners |= overlap.at_most(good_enough).bits() << (4 * round);
     }
+    let best = winners.trailing_zeros() as usize % 16;
+    let overlap = overlaps[best / 4][best % 4];
     let normal = normals[best / 4].lane(best % 4).unit().filter(|_| overlap.is_finite())?;
     let apart = pair.offset.dot(normal);
     let is_thick = overlap + apart.abs() > 1e-4 * (pair.first.size + pair.second.size);

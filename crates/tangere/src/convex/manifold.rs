@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 
 use super::pair::{Detail, Gap, Pair};
 use super::patch::{Corner, MAX_CORNERS, Patch};
+use crate::math::Vec3;
 use crate::math::closest::Edge;
-use crate::math::{Lanes, Vec3};
 
 /// The feature of a point inside a face, or on a smooth surface.
 pub(crate) const FACE: u32 = u32::MAX;
@@ -34,31 +34,36 @@ fn feature(a: u16, b: u16) -> u32 {
 /// Up to four points within `margin` of touching, the deepest among them, in the order of their features.
 pub(crate) fn spots(pair: &Pair, gap: &Gap, margin: f64) -> ArrayVec<Spot, 4> {
     let mut spots = Spots::new();
-    core_spots(pair, gap.normal, &mut spots);
     let (radii, tolerance) = ([pair.first.radius, pair.second.radius], pair.tolerance());
-    let mut deepest = f64::NEG_INFINITY;
-    spots.retain(|spot| {
+    core_spots(pair, gap.normal, -margin - tolerance - pair.radius(), &mut spots);
+    for spot in &mut spots {
         spot.depth += pair.radius();
         spot.points =
             [spot.points[0] + gap.normal * radii[0], spot.points[1] - gap.normal * radii[1]];
-        deepest = spot.depth.greater(deepest);
-        spot.depth >= -margin - tolerance
-    });
-    if spots.is_empty() || deepest < -gap.distance - tolerance {
-        let points =
-            if gap.points[0].x.is_nan() { pair.gap(Detail::Contact).points } else { gap.points };
-        spots.truncate(MAX_SPOTS - 1);
-        spots.push(Spot {
-            points: [points[0], points[1] + pair.offset],
-            depth: -gap.distance,
-            features: [FACE; 2],
-        });
     }
-    let mut kept = if spots.len() > 4 {
-        spread(&spots, gap.normal, tolerance)
-    } else {
-        spots.iter().copied().collect()
-    };
+    let mut kept =
+        if spots.len() > 4 { spread(&spots, gap.normal) } else { spots.iter().copied().collect() };
+    let is_deepest = |spot: &Spot| spot.depth >= -gap.distance - tolerance;
+    if !kept.iter().any(is_deepest) {
+        let deepest = spots.iter().copied().find(is_deepest).unwrap_or_else(|| {
+            let points = if gap.points[0].x.is_nan() {
+                pair.gap(Detail::Contact).points
+            } else {
+                gap.points
+            };
+            Spot {
+                points: [points[0], points[1] + pair.offset],
+                depth: -gap.distance,
+                features: [FACE; 2],
+            }
+        });
+        if kept.try_push(deepest).is_err() {
+            let nearest = (1..4).fold(0, |best, at| {
+                if apart(&kept[at], &deepest) < apart(&kept[best], &deepest) { at } else { best }
+            });
+            kept[nearest] = deepest;
+        }
+    }
     for end in 1..kept.len() {
         for at in (0..end).rev() {
             if kept[at].features > kept[at + 1].features {
@@ -72,17 +77,20 @@ pub(crate) fn spots(pair: &Pair, gap: &Gap, margin: f64) -> ArrayVec<Spot, 4> {
 /// Points of the two cores that are `depth` apart along `normal`, each from its own origin.
 pub(super) fn deepest_core_points(pair: &Pair, normal: Vec3, depth: f64) -> Option<[Vec3; 2]> {
     let mut spots = Spots::new();
-    core_spots(pair, normal, &mut spots);
+    core_spots(pair, normal, depth - 4.0 * pair.slop, &mut spots);
     // The middle of a face that is evenly deep says more than one of its corners.
-    let deepest = spots.iter().filter(|spot| (spot.depth - depth).abs() <= 4.0 * pair.slop);
+    let deepest = spots.iter().filter(|spot| spot.depth <= depth + 4.0 * pair.slop);
     let (sum, count) =
         deepest.fold((Vec3::ZERO, 0.0), |(sum, count), spot| (sum + spot.points[0], count + 1.0));
     (count > 0.0).then(|| [sum / count, sum / count - normal * depth - pair.offset])
 }
 
+/// Where the cores overlap by at least `min_depth`.
 #[inline]
-fn core_spots(pair: &Pair, normal: Vec3, spots: &mut Spots) {
-    let mut patches = [Patch::of(pair.first, normal), Patch::of(pair.second, -normal)];
+fn core_spots(pair: &Pair, normal: Vec3, min_depth: f64, spots: &mut Spots) {
+    let mut patches = [Patch::new(), Patch::new()];
+    patches[0].fill(pair.first, normal);
+    patches[1].fill(pair.second, -normal);
     patches[1].corners.iter_mut().for_each(|corner| corner.point += pair.offset);
     // The patch that lies flatter to the contact clips the other. A tie must not flicker.
     let flatness = [0, 1].map(|side| patches[side].normal.dot(normal).abs());
@@ -98,9 +106,12 @@ fn core_spots(pair: &Pair, normal: Vec3, spots: &mut Spots) {
             0 => ([on_clipper, on_subject], [of_clipper, of_subject]),
             _ => ([on_subject, on_clipper], [of_subject, of_clipper]),
         };
+        let depth = (points[0] - points[1]).dot(normal);
         // A segment is clipped as a polygon of two sides, which finds each crossing twice.
-        if subject.corners.len() > 2 || spots.iter().all(|spot| spot.features != features) {
-            spots.push(Spot { points, depth: (points[0] - points[1]).dot(normal), features });
+        if depth >= min_depth
+            && (subject.corners.len() > 2 || spots.iter().all(|spot| spot.features != features))
+        {
+            spots.push(Spot { points, depth, features });
         }
     };
     if flatness[side] > 0.0 {
@@ -126,7 +137,7 @@ struct Vertex {
     /// Of the clipper and of the subject.
     features: [u32; 2],
     /// The subject's edge on which the outline leaves here, or else the clipper's side by its index.
-    leaves_on: Result<u32, usize>,
+    leaves_on: Result<u32, u8>,
 }
 
 type Outline = ArrayVec<Vertex, MAX_SPOTS>;
@@ -157,6 +168,9 @@ fn clip<'a>(
         // A corner within rounding of a side is kept as it is, so that flush faces give no slivers.
         let (doubt, height) =
             (slop * inward.abs().sum(), |vertex: &Vertex| inward.dot(vertex.point - start.point));
+        if from.iter().fold(true, |all, vertex| all & (height(vertex) >= -doubt)) {
+            continue;
+        }
         let Some(mut previous) = from.last().map(|&vertex| (vertex, height(&vertex))) else {
             break;
         };
@@ -166,20 +180,20 @@ fn clip<'a>(
             previous = (vertex, is);
             if was >= -doubt {
                 let leaves_on =
-                    if was <= doubt && is < -doubt { Err(side) } else { last.leaves_on };
+                    if was <= doubt && is < -doubt { Err(side as u8) } else { last.leaves_on };
                 let _ = to.try_push(Vertex { leaves_on, ..last });
             }
             if (was > doubt && is < -doubt) || (was < -doubt && is > doubt) {
                 let features = match last.leaves_on {
                     Ok(edge) => [feature(start.id, end.id), edge],
                     Err(0) if side + 1 == sides.len() => [feature(end.id, end.id), FACE],
-                    Err(other) => [feature(start.id, following(sides, other).id), FACE],
+                    Err(other) => [feature(start.id, following(sides, other.into()).id), FACE],
                 };
                 let point = last.point + (vertex.point - last.point) * (was / (was - is));
                 let _ = to.try_push(Vertex {
                     point,
                     features,
-                    leaves_on: if was > 0.0 { Err(side) } else { last.leaves_on },
+                    leaves_on: if was > 0.0 { Err(side as u8) } else { last.leaves_on },
                 });
             }
         }
@@ -218,35 +232,29 @@ fn along_edges(
     }
 }
 
+fn apart(a: &Spot, b: &Spot) -> f64 {
+    (a.points[0] - b.points[0]).length_squared()
+}
+
 /// Four of the spots that cover a large area. They are chosen by place and not by depth, which
-/// rounding would reshuffle in a resting contact; the deepest then replaces its nearest if it must.
-fn spread(spots: &[Spot], normal: Vec3, tolerance: f64) -> ArrayVec<Spot, 4> {
-    let best_by = |bias: f64, score: &dyn Fn(&Spot) -> f64| {
+/// rounding would reshuffle in a resting contact, and a near tie goes to the earlier.
+fn spread(spots: &[Spot], normal: Vec3) -> ArrayVec<Spot, 4> {
+    let best_by = |score: &dyn Fn(&Spot) -> f64| {
         let scored = spots.iter().map(|spot| (spot, score(spot)));
         *scored
-            .reduce(|best, next| if next.1 > best.1 + bias * best.1.abs() { next } else { best })
+            .reduce(|best, next| if next.1 > best.1 + 1e-3 * best.1.abs() { next } else { best })
             .map_or(&spots[0], |best| best.0)
     };
-    let apart = |a: &Spot, b: &Spot| (a.points[0] - b.points[0]).length_squared();
-    let first = best_by(1e-3, &|spot| apart(spot, &spots[0]));
-    let second = best_by(1e-3, &|spot| apart(spot, &first));
+    let first = best_by(&|spot| apart(spot, &spots[0]));
+    let second = best_by(&|spot| apart(spot, &first));
     let across = normal.cross(second.points[0] - first.points[0]);
     let [left, right] = [across, -across]
-        .map(|across| best_by(1e-3, &|spot| across.dot(spot.points[0] - first.points[0])));
+        .map(|across| best_by(&|spot| across.dot(spot.points[0] - first.points[0])));
     let mut kept = ArrayVec::<Spot, 4>::new();
     for spot in [first, second, left, right] {
         if kept.iter().all(|other| other.features != spot.features) {
             kept.push(spot);
         }
-    }
-    let deepest = best_by(0.0, &|spot| spot.depth);
-    if kept.iter().all(|spot| spot.depth < deepest.depth - tolerance)
-        && kept.try_push(deepest).is_err()
-    {
-        let nearest = (1..4).fold(0, |best, at| {
-            if apart(&kept[at], &deepest) < apart(&kept[best], &deepest) { at } else { best }
-        });
-        kept[nearest] = deepest;
     }
     kept
 }

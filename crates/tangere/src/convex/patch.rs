@@ -32,24 +32,28 @@ pub(super) struct Patch {
 }
 
 impl Patch {
-    /// A half-space has no corners.
     #[inline]
-    pub(super) fn of(piece: &Piece, direction: Vec3) -> Self {
-        let mut patch = Self { corners: ArrayVec::new(), normal: Vec3::ZERO };
+    pub(super) fn new() -> Self {
+        Self { corners: ArrayVec::new(), normal: Vec3::ZERO }
+    }
+
+    /// Fills a new patch in place, since it is large to move. A half-space has no corners.
+    #[inline]
+    pub(super) fn fill(&mut self, piece: &Piece, direction: Vec3) {
         let local = piece.axes.transposed().apply(direction);
         let simplex = |count: usize| {
             piece.corners().into_iter().zip(0..).take(count).map(|(point, id)| Corner { point, id })
         };
         match piece.core {
-            Core::HalfSpace => patch.normal = piece.axes.0.y,
-            Core::Point => patch.corners.extend(simplex(1)),
-            Core::Segment => patch.corners.extend(simplex(2)),
+            Core::HalfSpace => self.normal = piece.axes.0.y,
+            Core::Point => self.corners.extend(simplex(1)),
+            Core::Segment => self.corners.extend(simplex(2)),
             Core::Triangle => {
-                patch.corners.extend(simplex(3));
-                patch.normal = unit_normal(&piece.corners()).unwrap_or(Vec3::ZERO);
+                self.corners.extend(simplex(3));
+                self.normal = unit_normal(&piece.corners()).unwrap_or(Vec3::ZERO);
             }
-            Core::Cuboid => patch.fill_from_cuboid(piece, direction, local),
-            Core::Cylinder | Core::Cone => patch.fill_from_turned(piece, direction, local),
+            Core::Cuboid => self.fill_from_cuboid(piece, direction, local),
+            Core::Cylinder | Core::Cone => self.fill_from_turned(piece, direction, local),
             Core::Hull(hull) => {
                 let normals = piece.axes.cofactors();
                 let normal_of =
@@ -67,24 +71,23 @@ impl Patch {
                 {
                     let outline = hull.outline(face);
                     let kept = outline.iter().step_by(outline.len().div_ceil(MAX_CORNERS));
-                    patch.corners.extend(kept.map(|&id| Corner {
+                    self.corners.extend(kept.map(|&id| Corner {
                         point: piece.axes.apply(hull.offset(id)),
                         id: id as u16,
                     }));
-                    patch.normal = normal_of(face);
+                    self.normal = normal_of(face);
                 }
             }
         }
-        if patch.corners.len() > 2
-            && (patch.normal.dot(direction).abs() < MIN_ALIGNMENT || patch.is_sliver())
+        if self.corners.len() > 2
+            && (self.normal.dot(direction).abs() < MIN_ALIGNMENT || self.is_sliver())
         {
-            patch.narrow_to_edge(direction);
+            self.narrow_to_edge(direction);
         }
         if piece.ellipsoid.is_some() {
             let bulge = piece.bulge(direction);
-            patch.corners.iter_mut().for_each(|corner| corner.point += bulge);
+            self.corners.iter_mut().for_each(|corner| corner.point += bulge);
         }
-        patch
     }
 
     #[inline]

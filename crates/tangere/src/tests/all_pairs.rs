@@ -33,8 +33,10 @@ impl Case {
     fn new(number: usize) -> Self {
         let mut random = Random::new(number as u64);
         let kinds = [number % KINDS, number / KINDS % KINDS];
-        let (scale, is_typed) =
-            ([1e-4, 1.0, 1e4][number / KINDS.pow(2) % 3], number / (3 * KINDS.pow(2)) % 2 == 0);
+        let (scale, is_typed) = (
+            [1e-4, 1.0, 1e4][number / KINDS.pow(2) % 3],
+            (number / (3 * KINDS.pow(2))).is_multiple_of(2),
+        );
         let samples = kinds.map(|kind| Sample::new(&mut random, kind, scale, is_typed));
         // Typed poses stay flush, to within rounding, when both are turned and carried away together.
         let together = if random.below(3) == 0 {
