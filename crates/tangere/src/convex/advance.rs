@@ -24,7 +24,8 @@ pub(crate) struct Arrival {
 }
 
 impl Pair<'_> {
-    /// Where the pieces first touch, with `t` up to `limit`.
+    /// Where the pieces first touch, with `t` up to `limit` or past it by rounding. Clamping it
+    /// here would make ties depend on the order in which a search lowers its limit.
     pub(crate) fn advance(&self, motion: Vec3, limit: f64) -> Option<Arrival> {
         let mut arrival = Arrival { t: 0.0, normal: Vec3::ZERO, points: [Vec3::ZERO; 2] };
         for _ in 0..MAX_STEPS {
@@ -55,7 +56,7 @@ impl Pair<'_> {
             }
             arrival.t += step.greater(f64::MIN_POSITIVE);
         }
-        Some(Arrival { t: arrival.t.lesser(limit), ..arrival })
+        Some(arrival)
     }
 
     /// The gap that is closed by moving along one given normal, unless that passes the other piece by.

@@ -189,7 +189,7 @@ fn enter(piece: &Piece, ray: &Ray) -> (Option<RayHit>, bool) {
     let pair = Pair::new(&start, piece);
     let Some(arrival) = pair.advance(ray.direction, ray.max_t) else { return (None, false) };
     if arrival.normal != Vec3::ZERO {
-        return (Some(RayHit::new(ray, arrival.t, -arrival.normal, true)), true);
+        return (Some(RayHit::new(ray, arrival.t.lesser(ray.max_t), -arrival.normal, true)), true);
     }
     // The ray starts in the piece. It enters there only if that is on the surface, as seen from behind.
     let (gap, normal) = if piece.is_half_space() {

@@ -8,7 +8,7 @@ use super::part::{Across, Part, PartId, normal_noise, seamless_normal};
 use super::search::{Search, Wanted};
 use crate::convex::pair::{Detail, Pair};
 use crate::convex::piece::Core;
-use crate::math::Vec3;
+use crate::math::{Lanes, Vec3};
 use crate::shape::posed::Posed;
 
 /// Where a moving shape first hits another.
@@ -81,7 +81,7 @@ impl Posed<'_> {
                 })?,
             }
             if let Some(hit) = impacts.first() {
-                search.limit.set(hit.fraction);
+                search.limit.set(hit.fraction.lesser(search.limit.get()));
                 hit.compete(&mut best);
             }
             Continue(())
@@ -134,7 +134,12 @@ impl Impacts {
             return limit;
         }
         let hit = |normal| {
-            SweepHit::new(arrival.t, b.piece.origin + arrival.points[1], normal, [a.id, b.id])
+            SweepHit::new(
+                arrival.t.lesser(1.0),
+                b.piece.origin + arrival.points[1],
+                normal,
+                [a.id, b.id],
+            )
         };
         let normal = seamless_normal(parts, &pair, arrival.normal, shift).unwrap_or(arrival.normal);
         if normal != arrival.normal && normal.dot(motion) <= 1e-10 * motion.length() {
@@ -142,7 +147,7 @@ impl Impacts {
             return limit;
         }
         hit(normal).compete(&mut self.real);
-        arrival.t
+        arrival.t.lesser(limit)
     }
 
     /// Only a shape that is already sunk into a surface can come to a seam without hitting first.

@@ -441,7 +441,10 @@ fn every_pair_of_kinds_answers_every_query() {
         });
     let run = |number: usize| {
         let case = Case::new(number);
-        let fault = case.check(&mut Random::new(!number as u64)).err()?;
+        let check = std::panic::AssertUnwindSafe(|| case.check(&mut Random::new(!number as u64)));
+        let fault = std::panic::catch_unwind(check)
+            .unwrap_or_else(|_| Err("line 0: a panic, shown above ()".into()))
+            .err()?;
         Some(format!("case {number}, {:?} moving {:?}\n    {fault}", case.posed(), case.motion))
     };
     let faults: Vec<String> = std::thread::scope(|scope| {
