@@ -39,6 +39,10 @@ fn test() -> Outcome {
     run(&mut cargo("clippy --locked --package tangere -- -Dwarnings"))?;
     run(cargo("doc --locked --workspace --no-deps").env("RUSTDOCFLAGS", "-Dwarnings"))?;
     run(&mut cargo("test --locked --workspace"))?;
+    for example in ["game_loop", "walk"] {
+        run(cargo("run --locked --quiet --package tangere --features parallel --example")
+            .arg(example))?;
+    }
     if data_folder().is_none() {
         eprintln!("Skipped the tests on real models and stored vectors: TANGERE_DATA is not set.");
     }

@@ -9,7 +9,10 @@ use crate::race::{Race, Setup, each, number};
 /// Random turns and places, kept if the shape there overlaps the one at the origin.
 fn overlapping_poses([first, second]: &[Shape; 2], count: usize, random: &mut Random) -> Vec<Pose> {
     let poses = std::iter::repeat_with(|| Pose::new(random.point(1.5), random.unit::<4>()));
-    poses.filter(|&pose| first.at(Pose::IDENTITY).intersects(&second.at(pose))).take(count).collect()
+    poses
+        .filter(|&pose| first.at(Pose::IDENTITY).intersects(&second.at(pose)))
+        .take(count)
+        .collect()
 }
 
 /// The answer is the depth of the deepest point.
@@ -17,7 +20,11 @@ pub fn boxes(setup: &Setup) -> Vec<Race> {
     let sizes = [[1.0, 1.0, 1.0], [1.5, 0.6, 1.0]];
     let shapes = sizes.map(|size| Shape::cuboid(size).expect("valid"));
     let poses = overlapping_poses(&shapes, 10_000 * setup.factor, &mut Random::new());
-    let mut race = Race::new(format!("{} pairs of overlapping boxes, full manifold", poses.len()), poses.len(), 1e-4);
+    let mut race = Race::new(
+        format!("{} pairs of overlapping boxes, full manifold", poses.len()),
+        poses.len(),
+        1e-4,
+    );
     let mut manifolds = Vec::new();
     let deepest = |&pose: &Pose| {
         shapes[0].at(Pose::IDENTITY).manifolds_into(&shapes[1].at(pose), 0.0, &mut manifolds);
@@ -45,8 +52,17 @@ pub fn hulls(setup: &Setup) -> Vec<Race> {
     let clouds = [(); 2].map(|()| (0..count).map(|_| random.unit()).collect::<Vec<Point>>());
     let shapes = clouds.each_ref().map(|cloud| Shape::convex_hull(cloud).expect("valid"));
     let poses = overlapping_poses(&shapes, 10_000, &mut random);
-    let mut race = Race::new(format!("{} pairs of overlapping hulls of {count} vertices", poses.len()), poses.len(), 1e-4);
-    let depth = |&pose: &Pose| shapes[0].at(Pose::IDENTITY).contact(&shapes[1].at(pose)).map_or(f64::NAN, |contact| contact.depth);
+    let mut race = Race::new(
+        format!("{} pairs of overlapping hulls of {count} vertices", poses.len()),
+        poses.len(),
+        1e-4,
+    );
+    let depth = |&pose: &Pose| {
+        shapes[0]
+            .at(Pose::IDENTITY)
+            .contact(&shapes[1].at(pose))
+            .map_or(f64::NAN, |contact| contact.depth)
+    };
     race.ours("tangere", each(&poses, depth), number);
     if setup.with_peers {
         with_each_parry!(name, parry, convert => {
@@ -63,15 +79,34 @@ pub fn hulls(setup: &Setup) -> Vec<Race> {
 /// From free places within half a unit of a surface, in any direction.
 pub fn sweeps(setup: &Setup) -> Vec<Race> {
     let Some(dungeon) = Model::dungeon() else { return Vec::new() };
-    let (model, mut random) = (if setup.factor > 1 { dungeon.tenfold() } else { dungeon }, Random::new());
-    let (level, capsule, bounds) = (model.mesh(), Shape::capsule(0.4, 1.8).expect("valid"), model.bounds());
+    let (model, mut random) =
+        (if setup.factor > 1 { dungeon.tenfold() } else { dungeon }, Random::new());
+    let (level, capsule, bounds) =
+        (model.mesh(), Shape::capsule(0.4, 1.8).expect("valid"), model.bounds());
     let level = level.at(Pose::IDENTITY);
-    let candidates = std::iter::repeat_with(|| (Pose::from_translation(random.around(&bounds, 1.0)), random.unit().map(|value| value / 2.0)));
-    let is_near = |&(pose, _): &(Pose, Point)| capsule.at(pose).is_within(&level, 0.5) && !capsule.at(pose).intersects(&level);
+    let candidates = std::iter::repeat_with(|| {
+        (
+            Pose::from_translation(random.around(&bounds, 1.0)),
+            random.unit().map(|value| value / 2.0),
+        )
+    });
+    let is_near = |&(pose, _): &(Pose, Point)| {
+        capsule.at(pose).is_within(&level, 0.5) && !capsule.at(pose).intersects(&level)
+    };
     let moves: Vec<(Pose, Point)> = candidates.filter(is_near).take(10_000).collect();
-    let fraction = |&(pose, motion): &(Pose, Point)| capsule.at(pose).sweep(motion, &level).map_or(1.0, |hit| hit.fraction);
+    let fraction = |&(pose, motion): &(Pose, Point)| {
+        capsule.at(pose).sweep(motion, &level).map_or(1.0, |hit| hit.fraction)
+    };
     let hits = moves.iter().filter(|step| fraction(step) < 1.0).count();
-    let mut race = Race::new(format!("a capsule moving 0.5 in {} triangles; {hits} of {} moves hit", model.triangles.len(), moves.len()), moves.len(), 1e-3);
+    let mut race = Race::new(
+        format!(
+            "a capsule moving 0.5 in {} triangles; {hits} of {} moves hit",
+            model.triangles.len(),
+            moves.len()
+        ),
+        moves.len(),
+        1e-3,
+    );
     race.ours("tangere", each(&moves, fraction), number);
     if setup.with_peers {
         with_each_parry!(name, parry, convert => {

@@ -4,6 +4,7 @@ mod contacts;
 mod meshes;
 mod probes;
 mod values;
+mod world;
 
 use crate::race::{Race, Setup};
 
@@ -28,4 +29,7 @@ pub const ROWS: &[Row] = &[
     Row { name: "box-contacts", goal: "3× parry", uses_threads: false, run: contacts::boxes },
     Row { name: "hull-contact", goal: "3.5× parry", uses_threads: false, run: contacts::hulls },
     Row { name: "sweeps", goal: "3× parry", uses_threads: false, run: contacts::sweeps },
+    Row { name: "broad-phase", goal: "2× parry, 1.5× with mixed sizes", uses_threads: true, run: world::broad_phase },
+    Row { name: "world-stress", goal: "no more than the pairs need", uses_threads: false, run: world::stress },
+    Row { name: "character", goal: "ahead of Rapier", uses_threads: false, run: world::character },
 ];

@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 const AFTER_HELP: &str = "\
 Examples:
-  tangere                                   run a built-in scene of moving meshes
+  tangere                                   run a built-in scene
   tangere info level.obj                    count its triangles and list its parts
   tangere check robot.obj cell.obj          find the parts that collide
   tangere check gearbox.obj --clearance 0.5 --self --json

@@ -1,10 +1,10 @@
-//! The built-in scene: knotted tubes that tumble through each other.
+//! The built-in scene: knotted tubes that tumble through each other, and a character who walks below.
 
 use std::f64::consts::TAU;
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use tangere::{Error, Pose, Shape};
+use tangere::{BodyOptions, Character, Error, EventKind, Pose, Shape, World};
 
 use crate::Failure;
 use crate::output::{counted, point};
@@ -12,50 +12,96 @@ use crate::output::{counted, point};
 const KNOTS: usize = 8;
 const FRAMES: usize = 240;
 const FRAME_RATE: f64 = 60.0;
+const GROUND: f64 = -8.0;
+
+/// A body's user value is its place in this list. The knots come after.
+const NAMES: [&str; 3] = ["the floor", "the stairs", "the wall"];
+
+fn name(user: u64) -> String {
+    NAMES
+        .get(user as usize)
+        .map_or_else(|| format!("knot {}", user as usize - NAMES.len()), |&name| name.into())
+}
+
+/// The parts of the level overlap each other, so they are in a layer that their mask leaves out.
+fn options(user: usize) -> BodyOptions {
+    let mut options = BodyOptions::default();
+    options.user = user as u64;
+    if user < NAMES.len() {
+        (options.layer, options.mask) = (2, 1);
+    }
+    options
+}
 
 pub(crate) fn run() -> Result<String, Failure> {
     let started = Instant::now();
-    let knot = trefoil(400, 25)?;
+    let (mut world, knot) = (level()?, trefoil(400, 25)?);
+    let insert =
+        |index| world.insert_with(knot.clone(), pose(index, 0.0), options(NAMES.len() + index));
+    let knots: Vec<_> = (0..KNOTS).map(insert).collect::<Result<_, _>>()?;
+    let mut hero = Character::capsule(0.4, 1.8)?;
+    hero.set_position([-6.0, GROUND + 1.0, 0.0])?;
     let triangles = counted(knot.triangle_count(), "triangle");
     let mut text = format!(
-        "{KNOTS} knots share one mesh of {triangles}, built in {:.1?}.\n\n",
+        "{KNOTS} knots share one mesh of {triangles}. The world took {:.1?} to build.\n\n",
         started.elapsed()
     );
 
-    let pairs: Vec<(usize, usize)> =
-        (0..KNOTS).flat_map(|a| (a + 1..KNOTS).map(move |b| (a, b))).collect();
-    let mut touching = vec![false; pairs.len()];
-    let (mut spent, mut collisions) = (Duration::ZERO, 0);
+    let (mut spent, mut collisions, mut met) = (Duration::ZERO, 0, Vec::new());
     for frame in 0..FRAMES {
-        let time = frame as f64 / FRAME_RATE;
-        let started = Instant::now();
-        let knots: Vec<_> = (0..KNOTS).map(|index| knot.at(pose(index, time))).collect();
-        let now: Vec<bool> = pairs.iter().map(|&(a, b)| knots[a].intersects(&knots[b])).collect();
+        let (time, started) = (frame as f64 / FRAME_RATE, Instant::now());
+        world.set_poses(&knots, &(0..KNOTS).map(|index| pose(index, time)).collect::<Vec<_>>())?;
+        let step = hero.move_by(&world, [0.05, -0.1, 0.0])?;
+        world.update();
         spent += started.elapsed();
 
-        for (index, &(a, b)) in pairs.iter().enumerate() {
-            if now[index]
-                && !touching[index]
-                && let Some(closest) = knots[a].closest_points(&knots[b])
-            {
+        for event in world.events().iter().filter(|event| event.kind == EventKind::Started) {
+            let ([a, b], [first, second]) = (event.bodies, event.users.map(name));
+            if let Some(closest) = world.body(a)?.closest_points(&world.body(b)?) {
                 writeln!(
                     text,
-                    "{time:.2} s  knot {a} hits knot {b} at {}",
+                    "{time:.2} s  {first} hits {second} at {}",
                     point(closest.points[0])
                 )?;
                 collisions += 1;
             }
         }
-        touching = now;
+        for hit in step.hits.iter().chain(&step.ground) {
+            if !met.contains(&hit.body) {
+                met.push(hit.body);
+                writeln!(
+                    text,
+                    "{time:.2} s  the character reaches {} at {}",
+                    name(world.options(hit.body)?.user),
+                    point(hit.point)
+                )?;
+            }
+        }
     }
     let (collisions, each) = (counted(collisions, "collision"), spent / FRAMES as u32);
     writeln!(
         text,
-        "\n{collisions} in {FRAMES} frames. Testing all {} pairs took {each:.1?} a frame.",
-        pairs.len()
+        "\n{collisions} in {FRAMES} frames, at {each:.1?} a frame. The character ends at {}.",
+        point(hero.position())
     )?;
     writeln!(text, "Try your own models: tangere check FILE...")?;
     Ok(text)
+}
+
+fn level() -> Result<World, Error> {
+    let (mut world, tread) = (World::new(), Shape::cuboid([6.0, 0.2, 4.0])?);
+    let step =
+        |step: f64| (tread.clone(), Pose::from_translation([0.3 * step, 0.1 + 0.2 * step, 0.0]));
+    let stairs = Shape::compound(&[0.0, 1.0, 2.0, 3.0, 4.0].map(step))?;
+    let parts = [
+        (Shape::half_space([0.0, 1.0, 0.0])?, 0.0),
+        (stairs, 0.0),
+        (Shape::cuboid([0.1, 6.0, 4.0])?, 3.0),
+    ];
+    for (user, (shape, x)) in parts.into_iter().enumerate() {
+        world.insert_with(shape, Pose::from_translation([x, GROUND, 0.0]), options(user))?;
+    }
+    Ok(world)
 }
 
 /// The knots circle the origin, every other one the opposite way.

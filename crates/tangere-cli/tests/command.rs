@@ -113,7 +113,9 @@ fn the_built_in_scene_finds_collisions() {
     let outcome = tangere("", &[]);
     assert_eq!(outcome.status, 0);
     assert!(
-        outcome.out.contains("hits knot") && outcome.out.contains("a frame"),
+        outcome.out.contains("hits knot")
+            && outcome.out.contains("The character ends at (2.54, -6.09, 0)")
+            && outcome.out.contains("a frame"),
         "{}",
         outcome.out
     );

@@ -38,6 +38,8 @@ pub enum ErrorKind {
     Open,
     /// The input is beyond a stated limit.
     Limit,
+    /// A body has been removed.
+    Stale,
     /// The call does not apply to this kind of shape.
     Shape,
 }
@@ -51,6 +53,12 @@ impl Error {
     pub(crate) fn at(mut self, index: usize) -> Self {
         self.0.index = Some(index);
         self
+    }
+
+    /// This error, as that of one element of a slice.
+    #[cold]
+    pub(crate) fn in_element(self, argument: &'static str, index: usize) -> Self {
+        Self::new(self.kind(), argument, format_args!("{argument}[{index}]: {self}")).at(index)
     }
 
     /// The class of the error.

@@ -2,6 +2,7 @@
 //!
 //! [`Aabb`] and [`Triangle`] are values that need no set-up, and [`batch`] tests many at once. A
 //! [`Shape`] is built once and placed with [`Shape::at`]; the [`Posed`] shape answers every query.
+//! A [`World`] holds many moving bodies, and a [`Character`] walks among them.
 //!
 //! ```
 //! use tangere::{Pose, Ray, Shape};
@@ -40,9 +41,15 @@ mod query;
 
 pub mod batch;
 
+mod world;
+
+mod character;
+
 #[cfg(test)]
 mod tests;
 
+pub use character::options::CharacterOptions;
+pub use character::{Character, CharacterHit, Move};
 pub use error::{Error, ErrorKind};
 pub use math::aabb::{Aabb, AabbContact, Face};
 pub use math::buffers::{Indices, Scalar, Vertices};
@@ -58,6 +65,10 @@ pub use query::sweep::SweepHit;
 pub use shape::Shape;
 pub use shape::posed::Posed;
 pub use shape::triangle::{Intersection, Polygon, Triangle};
+pub use world::World;
+pub use world::body::{BodyId, BodyOptions};
+pub use world::collisions::{Event, EventKind};
+pub use world::queries::Filter;
 
 /// Runs the examples in the manual as doc tests.
 #[cfg(doctest)]
@@ -67,4 +78,16 @@ mod manual {
 
     #[doc = include_str!("../../../docs/guarantees.md")]
     struct Guarantees;
+
+    #[doc = include_str!("../../../docs/shapes.md")]
+    struct Shapes;
+
+    #[doc = include_str!("../../../docs/queries.md")]
+    struct Queries;
+
+    #[doc = include_str!("../../../docs/world.md")]
+    struct World;
+
+    #[doc = include_str!("../../../docs/character.md")]
+    struct Character;
 }

@@ -1,6 +1,6 @@
 //! Yes/no, ray and point queries never allocate. This test has its own binary for its allocator.
 
-use tangere::{Pose, Ray, Shape};
+use tangere::{Pose, Ray, Shape, World};
 
 #[test]
 fn queries_do_not_allocate() {
@@ -46,4 +46,26 @@ fn queries_do_not_allocate() {
         }
     });
     assert_eq!(counts.count_total, 0);
+}
+
+#[test]
+fn a_world_stays_the_same_size_over_a_million_inserts_and_removals() {
+    let (mut world, ball) = (World::new(), Shape::sphere(0.5).unwrap());
+    let place =
+        |step: u32| Pose::from_translation([step % 17, step % 13, step % 11].map(f64::from));
+    let mut bodies: Vec<_> =
+        (0..100).map(|step| world.insert(ball.clone(), place(step)).unwrap()).collect();
+    let counts = allocation_counter::measure(|| {
+        for step in 0..1_000_000 {
+            let newcomer = world.insert(ball.clone(), place(step)).unwrap();
+            world
+                .remove(std::mem::replace(&mut bodies[step as usize * 7 % 100], newcomer))
+                .unwrap();
+            // The second half goes without updates.
+            if step < 500_000 && step % 50 == 0 {
+                world.update();
+            }
+        }
+    });
+    assert!(counts.bytes_max < 200_000, "{counts:?}");
 }

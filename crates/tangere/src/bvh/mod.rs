@@ -7,6 +7,7 @@
 pub(crate) mod closing;
 mod collapse;
 pub(crate) mod discs;
+pub(crate) mod editable;
 pub(crate) mod extreme;
 pub(crate) mod frame;
 pub(crate) mod gap;
@@ -78,8 +79,12 @@ impl Tree {
         for index in (0..self.nodes.len()).rev() {
             for lane in 0..node::WIDTH {
                 if let Some(below) = self.nodes[index].children[lane].node() {
-                    let bounds = self.node(below).union().padded();
-                    self.nodes[index].set(lane, bounds);
+                    // A node whose items have all been removed stays empty.
+                    let bounds = self.node(below).union();
+                    self.nodes[index].set(
+                        lane,
+                        if bounds.low.x <= bounds.high.x { bounds.padded() } else { bounds },
+                    );
                 }
             }
         }

@@ -91,6 +91,12 @@ impl Matrix {
         Matrix(each_axis!(column = self.0 => column.single()))
     }
 
+    #[inline]
+    pub(crate) fn is_diagonal(&self) -> bool {
+        let Vec3 { x, y, z } = self.0;
+        (x.y.abs() + x.z.abs()) + (y.x.abs() + y.z.abs()) + (z.x.abs() + z.y.abs()) == 0.0
+    }
+
     /// Whether each coordinate of a product depends on one coordinate at most.
     #[inline]
     pub(crate) fn keeps_axes(&self) -> bool {

@@ -267,10 +267,11 @@ impl Search {
         })
     }
 
-    fn may_meet(&self, [min, max]: [Vec3; 2], target: Target, sign: f64) -> bool {
+    /// Whether a box may meet the target.
+    pub(crate) fn may_meet(&self, [min, max]: [Vec3; 2], target: Target, sign: f64) -> bool {
         let Target::Around(aabb, radius) = target else { return true };
         let (step, reach) = match self.motion {
-            Some(motion) => (motion * (sign * self.limit.get()), self.margin),
+            Some(motion) => (motion * (sign * self.limit.get().lesser(1e200)), self.margin),
             None => (Vec3::ZERO, self.limit.get()),
         };
         aabb.including([aabb.min + step, aabb.max + step])

@@ -92,6 +92,12 @@ impl Convex {
         )
     }
 
+    #[inline]
+    pub(super) fn is_aligned_box(&self) -> bool {
+        self.radius == 0.0
+            && matches!(&self.form, Form::Boxed(Core::Cuboid, own) if own.linear.is_diagonal())
+    }
+
     pub(super) fn as_triangle(&self) -> Option<Corners> {
         if let (Form::Simplex(Core::Triangle, corners), 0.0) = (&self.form, self.radius) {
             Some(*corners)

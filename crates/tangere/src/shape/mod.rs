@@ -92,6 +92,12 @@ impl Shape {
         if let Kind::Compound(compound) = &self.0.kind { compound.pieces.len() } else { 0 }
     }
 
+    /// Whether the shape is the same as its box.
+    #[inline]
+    pub(crate) fn is_aligned_box(&self) -> bool {
+        matches!(&self.0.kind, Kind::Convex(convex) if convex.is_aligned_box())
+    }
+
     fn name(&self) -> &'static str {
         match &self.0.kind {
             Kind::Convex(convex) => convex.name(),

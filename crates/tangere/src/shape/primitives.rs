@@ -140,7 +140,7 @@ impl Shape {
         .into_shape()
     }
 
-    pub(super) fn boxed(core: Core<'static>, pose: Pose) -> Result<Self, Error> {
+    pub(crate) fn boxed(core: Core<'static>, pose: Pose) -> Result<Self, Error> {
         Convex { form: Form::Boxed(core, pose), radius: 0.0 }.into_shape()
     }
 

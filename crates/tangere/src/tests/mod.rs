@@ -7,6 +7,8 @@ mod bad_input;
 mod batches;
 mod boxes;
 mod building;
+mod character_scenes;
+mod character_walks;
 mod hard_meshes;
 mod hard_shapes;
 mod mesh_queries;
@@ -14,6 +16,7 @@ mod real_data;
 mod resting;
 mod sweeps;
 mod triangles;
+mod world;
 
 mod support {
     pub(super) mod meshes;

@@ -1,0 +1,121 @@
+//! A tree whose items can be moved and removed one at a time.
+
+use super::Tree;
+use super::node::{Bounds, Child, Node, Slot, WIDTH};
+use super::space::Space;
+use crate::math::Vec3;
+use crate::math::aabb::Aabb;
+
+/// The space is this many times the size of the items, to leave them room to move.
+const HEADROOM: f64 = 4.0;
+
+/// A refitted tree whose [`scatter`] has grown by this factor is slower to search than to rebuild.
+const MAX_DECAY: f32 = 1.5;
+
+#[derive(Clone)]
+pub(crate) struct EditableTree {
+    pub(crate) tree: Tree,
+    /// Where each item is, and the slot above each node.
+    places: Vec<Slot>,
+    parents: Vec<Slot>,
+    scatter_when_built: f32,
+}
+
+/// How a new box suits an item's place in the tree.
+#[derive(PartialEq, PartialOrd)]
+pub(crate) enum Fit {
+    /// No other box has to change.
+    Within,
+    /// Boxes above it have to grow.
+    Nearby,
+    Elsewhere,
+}
+
+impl EditableTree {
+    pub(crate) fn new(count: usize, span: impl Fn(u32) -> [Vec3; 2] + Sync) -> Self {
+        let bounds = (0..count as u32).fold(Aabb::EMPTY, |all, item| all.including(span(item)));
+        let room = bounds.grown(bounds.half() * (HEADROOM - 1.0));
+        let tree =
+            Tree::build(count, Space::covering(&room, count, |item| span(item as u32)[0]), span);
+        let (mut places, mut parents) = (vec![Slot::TOP; count], vec![Slot::TOP; tree.nodes.len()]);
+        for (index, node) in (0..).zip(&tree.nodes) {
+            for (lane, child) in node.children.iter().enumerate() {
+                if let Some(below) = child.node() {
+                    parents[below as usize] = Slot::new(index, lane);
+                } else if let Some(item) = child.item() {
+                    places[item as usize] = Slot::new(index, lane);
+                }
+            }
+        }
+        Self { scatter_when_built: scatter(&tree), tree, places, parents }
+    }
+
+    pub(crate) fn fit(&self, item: u32, span: [Vec3; 2]) -> Fit {
+        let own = self.tree.space.bounds(span).padded();
+        let above = self.tree.slot(self.parents[self.places[item as usize].node() as usize]).1;
+        match () {
+            () if !own.is_in_space() => Fit::Elsewhere,
+            () if above.contains(&own) => Fit::Within,
+            () if above.low.at_most(own.high) && own.low.at_most(above.high) => Fit::Nearby,
+            () => Fit::Elsewhere,
+        }
+    }
+
+    /// Gives an item a new box, which must not fit [`Fit::Elsewhere`], and grows those above it.
+    pub(crate) fn set(&mut self, item: u32, span: [Vec3; 2]) {
+        let (mut slot, mut bounds) =
+            (self.places[item as usize], self.tree.space.bounds(span).padded());
+        loop {
+            self.tree.nodes[slot.node() as usize].set(slot.lane(), bounds);
+            let parent = self.parents[slot.node() as usize];
+            let above = self.tree.slot(parent).1;
+            if slot.node() == 0 || above.contains(&bounds) {
+                return;
+            }
+            (slot, bounds) = (
+                parent,
+                Bounds { low: above.low.min(bounds.low), high: above.high.max(bounds.high) }
+                    .padded(),
+            );
+        }
+    }
+
+    pub(crate) fn remove(&mut self, item: u32) {
+        let slot = self.places[item as usize];
+        let node = &mut self.tree.nodes[slot.node() as usize];
+        node.children[slot.lane()] = Child::NONE;
+        node.set(slot.lane(), Node::EMPTY.get(0));
+    }
+
+    /// Fits all boxes to where the items are now. If this returns false, the tree must be rebuilt.
+    pub(crate) fn refit(&mut self, span: impl Fn(u32) -> [Vec3; 2] + Sync) -> bool {
+        self.tree.refit(self.tree.space, span);
+        self.tree.slot(Slot::TOP).1.is_in_space()
+            && scatter(&self.tree) <= MAX_DECAY * self.scatter_when_built
+    }
+}
+
+impl Bounds {
+    fn is_in_space(&self) -> bool {
+        Self { low: Vec3::all(-1.0), high: Vec3::all(1.0) }.contains(self)
+    }
+
+    fn contains(&self, other: &Self) -> bool {
+        self.low.at_most(other.low) && other.high.at_most(self.high)
+    }
+}
+
+/// How far apart the centres of items that share a node are, over a sample of nodes. Sizes are left
+/// out, since one huge body would hide what has happened to all the rest.
+fn scatter(tree: &Tree) -> f32 {
+    let spread = |node: &Node| {
+        let centers = (0..WIDTH)
+            .filter(|&lane| node.children[lane].item().is_some())
+            .map(|lane| node.get(lane).low + node.get(lane).high);
+        let [low, high] = centers.fold([Vec3::all(2.0), Vec3::all(-2.0)], |[low, high], center| {
+            [low.min(center), high.max(center)]
+        });
+        (high - low).max(Vec3::all(0.0)).length()
+    };
+    tree.nodes.iter().step_by(tree.nodes.len() / 1024 + 1).map(spread).sum()
+}

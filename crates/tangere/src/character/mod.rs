@@ -1,0 +1,205 @@
+//! A capsule that walks through a world and never through its surfaces.
+
+mod mover;
+pub(crate) mod options;
+mod surroundings;
+#[cfg(test)]
+pub(crate) mod trail;
+
+use self::mover::Mover;
+use self::options::CharacterOptions;
+use self::surroundings::{Capsule, Touch};
+use crate::error::{Error, ErrorKind};
+use crate::math::pose::Pose;
+use crate::math::range::{RULE, size, vector};
+use crate::math::{Matrix, Vec3};
+use crate::shape::Shape;
+use crate::world::World;
+use crate::world::body::BodyId;
+
+/// An upright capsule that slides along walls and climbs steps and gentle slopes.
+///
+/// It has no velocity of its own: add gravity to each move. Only surfaces stop it, so it can walk
+/// inside a closed mesh.
+///
+/// ```
+/// use tangere::{Character, Pose, Shape, World};
+///
+/// let mut world = World::new();
+/// world.insert(Shape::half_space([0.0, 1.0, 0.0])?, Pose::IDENTITY)?;
+/// let mut hero = Character::capsule(0.4, 1.8)?;
+/// hero.set_position([0.0, 1.0, 0.0])?;
+/// let step = hero.move_by(&world, [0.1, -0.5, 0.0])?;
+/// assert!(step.grounded && step.position[0] == 0.1);
+/// # Ok::<(), tangere::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Character {
+    radius: f64,
+    height: f64,
+    options: CharacterOptions,
+    position: Vec3,
+    ground: Option<Touch>,
+    /// The bodies that were near at the last move, as they were then.
+    neighbors: Vec<(BodyId, Pose)>,
+}
+
+/// How a [`Character::move_by`] ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Move {
+    /// The centre of the capsule.
+    pub position: [f64; 3],
+    /// Whether it stands on something, and so may jump.
+    pub grounded: bool,
+    /// What it stands on. On the edge of a step, the normal is that of the step's top.
+    pub ground: Option<CharacterHit>,
+    /// What stopped or turned the move: floors, walls and ceilings, in the order they were met.
+    pub hits: Vec<CharacterHit>,
+}
+
+/// A surface that a character touched.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterHit {
+    /// The body that it belongs to.
+    pub body: BodyId,
+    /// On the surface.
+    pub point: [f64; 3],
+    /// A unit vector that faces the character.
+    pub normal: [f64; 3],
+}
+
+impl CharacterHit {
+    fn of(touch: &Touch) -> Self {
+        Self {
+            body: touch.body,
+            point: touch.point.array(),
+            normal: (touch.normal + Vec3::ZERO).array(),
+        }
+    }
+}
+
+impl Character {
+    /// A character at the origin, whose height is from tip to tip.
+    ///
+    /// # Errors
+    /// A radius that is not above zero, or a height below twice the radius.
+    pub fn capsule(radius: f64, height: f64) -> Result<Self, Error> {
+        Shape::capsule(radius, height)?;
+        if radius == 0.0 {
+            return Err(Error::new(
+                ErrorKind::Number,
+                "radius",
+                format_args!("radius is 0, but a character's must be above zero"),
+            ));
+        }
+        let options = CharacterOptions::for_capsule(radius, height);
+        Ok(Self {
+            radius,
+            height,
+            options,
+            position: Vec3::ZERO,
+            ground: None,
+            neighbors: Vec::new(),
+        })
+    }
+
+    /// Moves as far along `displacement` as the world allows.
+    ///
+    /// First it is carried by what it stands on, and pushed by what has moved into it.
+    ///
+    /// # Errors
+    /// A displacement that is NaN or leads beyond ±3.4e38, or an own body that has been removed.
+    pub fn move_by(
+        &mut self,
+        world: &World,
+        displacement: impl Into<[f64; 3]>,
+    ) -> Result<Move, Error> {
+        let wanted = vector("displacement", displacement)?;
+        if !(self.position + wanted).in_range() {
+            return Err(Error::new(
+                ErrorKind::Number,
+                "displacement",
+                format_args!("displacement leads too far, {RULE}"),
+            ));
+        }
+        self.options.own_body.map(|body| world.body(body)).transpose()?;
+        let mut mover = Mover::new(world, self.outline(), &self.options, self.position, wanted);
+        mover.follow_moving_bodies(&self.neighbors, self.ground);
+        mover.push_out();
+        self.ground = mover.walk(wanted);
+        self.position = mover.position;
+        mover.remember_neighbors(&mut self.neighbors);
+        let ground = self.ground.as_ref().map(CharacterHit::of);
+        Ok(Move {
+            position: self.position(),
+            grounded: ground.is_some(),
+            ground,
+            hits: mover.hits.iter().map(CharacterHit::of).collect(),
+        })
+    }
+
+    /// Crouches or stands up, with the feet staying put. Returns false, and changes nothing, if
+    /// there is no room to stand.
+    pub fn set_height(&mut self, world: &World, height: f64) -> Result<bool, Error> {
+        Shape::capsule(self.radius, size("height", height)?)?;
+        let growth = Vec3::of(self.options.up) * (height - self.height);
+        let has_room = height <= self.height
+            || Mover::new(world, self.outline(), &self.options, self.position, growth)
+                .is_free(growth);
+        if has_room {
+            (self.height, self.position) = (height, self.position + growth * 0.5);
+        }
+        Ok(has_room)
+    }
+
+    /// Puts the centre of the capsule somewhere, whatever is in the way.
+    pub fn set_position(&mut self, position: impl Into<[f64; 3]>) -> Result<(), Error> {
+        (self.position, self.ground) = (vector("position", position)?, None);
+        self.neighbors.clear();
+        Ok(())
+    }
+
+    /// Changes the settings. Start from [`options`](Self::options).
+    pub fn set_options(&mut self, options: CharacterOptions) -> Result<(), Error> {
+        self.options = options.checked(self.radius)?;
+        Ok(())
+    }
+
+    /// The settings.
+    pub fn options(&self) -> CharacterOptions {
+        self.options
+    }
+
+    /// The centre of the capsule.
+    pub fn position(&self) -> [f64; 3] {
+        self.position.array()
+    }
+
+    /// The capsule's radius.
+    pub fn radius(&self) -> f64 {
+        self.radius
+    }
+
+    /// The capsule's height from tip to tip, as it is now.
+    pub fn height(&self) -> f64 {
+        self.height
+    }
+
+    /// Where to put a [`Shape::capsule`] of the same size, as the character's own body.
+    pub fn pose(&self) -> Pose {
+        let up = Vec3::of(self.options.up);
+        let side =
+            if up == Vec3::Y { Vec3::X } else { up.perpendicular().unit().unwrap_or(Vec3::X) };
+        Pose { linear: Matrix::from_columns(side, up, side.cross(up)), translation: self.position }
+    }
+
+    fn outline(&self) -> Capsule {
+        Capsule {
+            radius: self.radius,
+            skin: self.options.skin,
+            half_axis: Vec3::of(self.options.up) * (self.height / 2.0 - self.radius),
+        }
+    }
+}

@@ -1,0 +1,354 @@
+//! One move of a character, in passes: follow what moves, push out, go up, go across, step up, go down, snap.
+//!
+//! Going across and going down are apart so that gravity does not slide it down gentle slopes.
+
+use super::options::CharacterOptions;
+use super::surroundings::{Capsule, Surroundings, Touch};
+use crate::math::pose::Pose;
+use crate::math::{Lanes, Vec3};
+use crate::world::World;
+use crate::world::body::BodyId;
+use crate::world::queries::Filter;
+
+/// How often one pass may be turned by a new surface.
+const MAX_TURNS: usize = 8;
+
+/// In skins: nearer than this, the capsule is pushed back out to a whole skin.
+const TOO_NEAR: f64 = 0.65;
+
+/// In skins: a move this short is no move.
+const NEGLIGIBLE: f64 = 1e-6;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    /// Every surface is slid along.
+    Free,
+    /// Steep slopes are upright walls.
+    Across,
+    /// Ground ends it, and steep slopes are slid down.
+    Down,
+}
+
+pub(super) struct Mover<'a> {
+    nearby: Surroundings<'a>,
+    options: &'a CharacterOptions,
+    up: Vec3,
+    /// The least cosine between up and the normal of ground.
+    level_enough: f64,
+    pub(super) position: Vec3,
+    /// What the capsule touches at `position`.
+    touches: Vec<Touch>,
+    pub(super) hits: Vec<Touch>,
+}
+
+impl<'a> Mover<'a> {
+    pub(super) fn new(
+        world: &'a World,
+        capsule: Capsule,
+        options: &'a CharacterOptions,
+        position: Vec3,
+        wanted: Vec3,
+    ) -> Self {
+        let up = Vec3::of(options.up);
+        let filter = Filter { mask: options.mask, sensors: false, except: options.own_body };
+        let spare = up.abs()
+            * options.step_height.greater(options.snap_distance).lesser(4.0 * capsule.radius)
+            + Vec3::all(4.0 * capsule.skin);
+        let mut nearby = Surroundings::new(world, filter, capsule, spare);
+        nearby.cover(position, if wanted.length() < capsule.radius { wanted } else { Vec3::ZERO });
+        let touches = nearby.touches(position);
+        // A slope of exactly the limit is ground, whatever the rounding.
+        Self {
+            nearby,
+            options,
+            up,
+            level_enough: libm::cos(options.max_slope) - 1e-9,
+            position,
+            touches,
+            hits: Vec::new(),
+        }
+    }
+
+    pub(super) fn is_free(&mut self, motion: Vec3) -> bool {
+        self.nearby.cast(self.position, motion) == 1.0
+    }
+
+    /// Goes along with the body underfoot, and ahead of any that has run into the capsule.
+    pub(super) fn follow_moving_bodies(
+        &mut self,
+        neighbors: &[(BodyId, Pose)],
+        ground: Option<Touch>,
+    ) {
+        let start = self.position;
+        for is_ground_turn in [true, false] {
+            for &(body, before) in neighbors {
+                let underfoot = ground.filter(|ground| ground.body == body);
+                let now = self.nearby.world.body(body).map_or(before, |posed| posed.pose);
+                if now == before || underfoot.is_some() != is_ground_turn {
+                    continue;
+                }
+                let anchor = underfoot.map_or(start, |ground| ground.point);
+                let Some(local) = before
+                    .linear
+                    .inverse()
+                    .map(|inverse| inverse.apply(anchor - before.translation))
+                else {
+                    continue;
+                };
+                let carried = (now.translation - before.translation)
+                    + (now.linear.apply(local) - before.linear.apply(local));
+                let shove =
+                    if is_ground_turn { carried } else { self.shove(body, start + carried) };
+                if shove.in_range() && shove != Vec3::ZERO {
+                    self.with_only(Some((body, false)), |mover| mover.slide(shove, Pass::Free));
+                }
+            }
+        }
+    }
+
+    /// Seen from a body that has moved, the capsule came from `from`. Sliding from there to where it
+    /// is now, against that body alone, shows where the body has pushed it.
+    fn shove(&mut self, body: BodyId, from: Vec3) -> Vec3 {
+        let here = self.position;
+        self.position = from;
+        let pushed = self.with_only(Some((body, true)), |mover| {
+            mover.slide(here - from, Pass::Free);
+            std::mem::replace(&mut mover.position, here)
+        });
+        if (pushed - here).length() > NEGLIGIBLE * self.options.skin {
+            pushed - here
+        } else {
+            Vec3::ZERO
+        }
+    }
+
+    fn with_only<R>(
+        &mut self,
+        only: Option<(BodyId, bool)>,
+        work: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        self.nearby.only = only;
+        self.go_to(self.position);
+        let result = work(self);
+        self.nearby.only = None;
+        self.go_to(self.position);
+        result
+    }
+
+    /// Leaves whatever it overlaps, without passing through anything else.
+    pub(super) fn push_out(&mut self) {
+        let skin = self.options.skin;
+        for _ in 0..MAX_TURNS {
+            if self.touches.iter().all(|touch| touch.gap >= TOO_NEAR * skin) {
+                return;
+            }
+            let (before, deepest) = (self.position, self.touches[0]);
+            let (push, worst) =
+                (self.way_off_the_axis(&deepest).unwrap_or_else(|| self.way_out()), deepest.gap);
+            self.nearby.is_escaping = true;
+            self.advance(before, push);
+            self.nearby.is_escaping = false;
+            // Squeezed between surfaces, it stays put and does not rattle between them.
+            if self.touches.first().is_some_and(|touch| touch.gap <= worst + 1e-3 * skin) {
+                return self.go_to(before);
+            }
+        }
+    }
+
+    /// A surface that cuts the axis is left along the axis. Any other way, the cut would slide
+    /// into the surface's next triangle, which is a barrier.
+    fn way_off_the_axis(&self, touch: &Touch) -> Option<Vec3> {
+        let (Capsule { radius, skin, half_axis }, level) =
+            (self.nearby.capsule, touch.normal.dot(self.up));
+        let length = ((skin - touch.gap) / level.abs()).lesser(half_axis.length() + radius + skin);
+        (touch.cuts_axis && level.abs() > 1e-3).then(|| self.up * length.copysign(level))
+    }
+
+    /// Each plane in turn gets its way, which settles on the least push that suits them all.
+    fn way_out(&self) -> Vec3 {
+        let turns = self.touches.iter().cycle().take(16 * self.touches.len());
+        turns.fold(Vec3::ZERO, |push, touch| {
+            push + touch.normal
+                * (self.options.skin - touch.gap - touch.normal.dot(push)).greater(0.0)
+        })
+    }
+
+    /// Makes the wanted move, and returns the ground.
+    pub(super) fn walk(&mut self, wanted: Vec3) -> Option<Touch> {
+        let rise = wanted.dot(self.up);
+        let across = self.level_part(wanted);
+        if rise > NEGLIGIBLE * self.options.skin {
+            self.slide(self.up * rise, Pass::Free);
+            self.slide(across, Pass::Across);
+            return self.ground();
+        }
+        let (start, footing) = (self.position, self.ground());
+        self.slide(across, Pass::Across);
+        if let Some(footing) = footing {
+            self.step_up(start, across, footing.point);
+        }
+        let above = self.position;
+        self.slide(self.up * rise, Pass::Down);
+        // Wedged between steep slopes it can fall no further, and must be able to jump out.
+        let is_wedged = rise < 0.0 && (above - self.position).dot(self.up) < -1e-3 * rise;
+        let wedge =
+            self.touches.iter().copied().find(|touch| is_wedged && touch.normal.dot(self.up) > 0.0);
+        self.ground()
+            .or(wedge)
+            .or_else(|| footing.and_then(|_| self.land_within(self.options.snap_distance)))
+    }
+
+    pub(super) fn remember_neighbors(&self, neighbors: &mut Vec<(BodyId, Pose)>) {
+        neighbors.clone_from(&self.nearby.bodies);
+        neighbors.sort_unstable_by_key(|&(body, _)| body);
+    }
+
+    fn go_to(&mut self, position: Vec3) {
+        self.position = position;
+        self.touches = self.nearby.touches(position);
+    }
+
+    /// Moves as far as is free, and returns that share. Every change of place but a return to an
+    /// earlier one goes through here.
+    fn advance(&mut self, from: Vec3, motion: Vec3) -> f64 {
+        let share = self.nearby.cast(from, motion);
+        self.go_to(from + motion * share);
+        #[cfg(test)]
+        super::trail::note(from, self.position);
+        share
+    }
+
+    /// Heads for the end of `motion`, as nearly as what it touches allows.
+    fn slide(&mut self, motion: Vec3, pass: Pass) {
+        let mut remaining = motion;
+        for _ in 0..MAX_TURNS {
+            let mut normals: Vec<Vec3> = self.touches.iter().map(|touch| touch.normal).collect();
+            let ground = if pass == Pass::Down { self.ground() } else { None };
+            if pass == Pass::Across {
+                normals.extend(
+                    self.touches
+                        .iter()
+                        .filter(|touch| self.is_steep(touch.normal))
+                        .filter_map(|touch| self.level_part(touch.normal).unit()),
+                );
+            }
+            for touch in &self.touches {
+                let is_known =
+                    |hit: &Touch| hit.body == touch.body && hit.normal.dot(touch.normal) > 0.999;
+                if touch.normal.dot(remaining) < -1e-6 * remaining.length()
+                    && !self.hits.iter().any(is_known)
+                {
+                    self.hits.push(*touch);
+                }
+            }
+            let allowed = nearest_allowed(remaining, &normals);
+            if ground.is_some() || allowed.length() <= NEGLIGIBLE * self.options.skin {
+                return;
+            }
+            let share = self.advance(self.position, allowed);
+            if share == 1.0 {
+                return;
+            }
+            remaining -= allowed * share;
+        }
+    }
+
+    /// If something low is in the way, tries going up, across and down, and keeps that if it gets
+    /// further and lands on ground no more than a step above `footing`.
+    fn step_up(&mut self, start: Vec3, across: Vec3, footing: Vec3) {
+        let CharacterOptions { step_height, skin, .. } = *self.options;
+        let is_low = |point: Vec3, up: Vec3| (point - footing).dot(up) <= step_height + 1e-3 * skin;
+        let (slid, up) = (self.position, self.up);
+        let is_in_the_way = |hit: &Touch| {
+            hit.normal.dot(up) < self.level_enough
+                && hit.normal.dot(across) < 0.0
+                && is_low(hit.point, up)
+        };
+        if !self.hits.iter().any(is_in_the_way) {
+            return;
+        }
+        let hits = std::mem::take(&mut self.hits);
+        let lift = (footing - self.foot(start)).dot(up).greater(0.0) + step_height;
+        let lift = lift * self.advance(start, up * lift);
+        self.slide(across, Pass::Across);
+        let gain = (self.position - slid).dot(across);
+        let landing = (gain > 1e-3 * across.length_squared())
+            .then(|| self.land_within(lift + 2.0 * skin))
+            .flatten();
+        if !landing.is_some_and(|ground| is_low(ground.point, up)) {
+            self.go_to(slid);
+            self.hits = hits;
+        }
+    }
+
+    /// Goes straight down to ground within `distance`, or else stays where it is.
+    fn land_within(&mut self, distance: f64) -> Option<Touch> {
+        let above = self.position;
+        let has_landed = self.advance(above, self.up * -distance) < 1.0;
+        let ground = has_landed.then(|| self.ground()).flatten();
+        if ground.is_none() {
+            self.go_to(above);
+        }
+        ground
+    }
+
+    /// The most level thing underfoot. The round foot meets the edge of a step at a steep angle, so
+    /// there the surface just past the edge decides.
+    fn ground(&self) -> Option<Touch> {
+        let (up, skin) = (self.up, self.options.skin);
+        let most_level = |best: Touch, next: Touch| {
+            if next.normal.dot(up) > best.normal.dot(up) { next } else { best }
+        };
+        let level = self
+            .touches
+            .iter()
+            .copied()
+            .filter(|touch| touch.normal.dot(up) >= self.level_enough)
+            .reduce(most_level);
+        let on_edge = |touch: &Touch| {
+            let is_underfoot = self.is_steep(touch.normal)
+                && (touch.point - self.foot(self.position)).dot(up)
+                    <= self.options.step_height + 1e-3 * skin;
+            let inward = self.level_part(-touch.normal).unit().filter(|_| is_underfoot)?;
+            let normal =
+                self.nearby.probe(touch.point + (inward * 0.25 + up) * skin, up * (-2.0 * skin))?;
+            (normal.dot(up) >= self.level_enough).then_some(Touch { normal, ..*touch })
+        };
+        level.or_else(|| self.touches.iter().find_map(on_edge))
+    }
+
+    /// The lowest point of the skin.
+    fn foot(&self, center: Vec3) -> Vec3 {
+        let Capsule { radius, skin, half_axis } = self.nearby.capsule;
+        center - half_axis - self.up * (radius + skin)
+    }
+
+    fn is_steep(&self, normal: Vec3) -> bool {
+        (1e-6..self.level_enough).contains(&normal.dot(self.up))
+    }
+
+    fn level_part(&self, vector: Vec3) -> Vec3 {
+        vector - self.up * vector.dot(self.up)
+    }
+}
+
+/// The nearest move to `wanted` that goes into none of the planes: itself, along one plane, along
+/// the crease of two, or none.
+fn nearest_allowed(wanted: Vec3, normals: &[Vec3]) -> Vec3 {
+    let give = 1e-9 * wanted.length();
+    let is_allowed =
+        |candidate: &Vec3| normals.iter().all(|normal| normal.dot(*candidate) >= -give);
+    if is_allowed(&wanted) {
+        return wanted;
+    }
+    let along_planes = normals.iter().map(|&normal| wanted - normal * normal.dot(wanted));
+    let creases = normals
+        .iter()
+        .enumerate()
+        .flat_map(|(at, a)| normals[..at].iter().filter_map(move |b| a.cross(*b).unit()));
+    let candidates =
+        along_planes.chain(creases.map(|crease| crease * crease.dot(wanted))).filter(is_allowed);
+    candidates.fold(Vec3::ZERO, |best, next| {
+        if next.length_squared() > best.length_squared() { next } else { best }
+    })
+}

@@ -1,0 +1,275 @@
+//! The convex parts near a character, and what it touches and runs into among them.
+//!
+//! Every move stops while the capsule's axis is still clear of each surface, so none passes through one.
+
+use std::ops::ControlFlow::Continue;
+
+use crate::convex::pair::{Detail, Pair};
+use crate::convex::piece::{Core, Piece};
+use crate::exact::determinant::unit_normal;
+use crate::math::aabb::Aabb;
+use crate::math::pose::Pose;
+use crate::math::{Lanes, Vec3};
+use crate::query::search::{Search, Target};
+use crate::shape::Kind;
+use crate::shape::posed::{Posed, View};
+use crate::world::World;
+use crate::world::body::BodyId;
+use crate::world::queries::Filter;
+
+/// In skins: what is this near is touched.
+const TOUCHING: f64 = 1.01;
+
+/// In skins: a move that stays this far from a surface is not stopped by it. The difference from a
+/// whole skin is what lets the capsule glide over seams that it only grazes.
+const PASSING: f64 = 0.8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Capsule {
+    pub(super) radius: f64,
+    pub(super) skin: f64,
+    /// From the centre to the centre of the upper cap.
+    pub(super) half_axis: Vec3,
+}
+
+impl Capsule {
+    fn piece(&self, center: Vec3, radius: f64) -> Piece<'static> {
+        let mut piece = Piece::simplex(
+            Core::Segment,
+            [center - self.half_axis, center + self.half_axis, center + self.half_axis],
+        );
+        piece.radius = radius;
+        piece
+    }
+
+    /// The box that it can touch on a move.
+    fn reach(&self, center: Vec3, motion: Vec3) -> Aabb {
+        let path = Aabb { min: center.min(center + motion), max: center.max(center + motion) };
+        path.grown(self.half_axis.abs() + Vec3::all(self.radius + 2.0 * self.skin))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Touch {
+    pub(super) body: BodyId,
+    /// On the surface.
+    pub(super) point: Vec3,
+    /// Toward the character.
+    pub(super) normal: Vec3,
+    /// From the capsule; negative if it overlaps.
+    pub(super) gap: f64,
+    /// Whether it is a triangle that the capsule's axis passes through.
+    pub(super) cuts_axis: bool,
+}
+
+struct Obstacle<'a> {
+    piece: Piece<'a>,
+    bounds: Aabb,
+    body: BodyId,
+}
+
+pub(super) struct Surroundings<'a> {
+    pub(super) world: &'a World,
+    filter: Filter,
+    pub(super) capsule: Capsule,
+    /// How far beyond a move to gather, so that stepping and snapping need not gather again.
+    spare: Vec3,
+    covered: Aabb,
+    obstacles: Vec<Obstacle<'a>>,
+    /// The bodies whose boxes are near, each with its pose.
+    pub(super) bodies: Vec<(BodyId, Pose)>,
+    /// Which bodies count: all but one, or that one alone.
+    pub(super) only: Option<(BodyId, bool)>,
+    /// Leaving one overlap may deepen another, so only the axis is then kept from surfaces.
+    pub(super) is_escaping: bool,
+}
+
+impl<'a> Surroundings<'a> {
+    pub(super) fn new(world: &'a World, filter: Filter, capsule: Capsule, spare: Vec3) -> Self {
+        Self {
+            world,
+            filter,
+            capsule,
+            spare,
+            covered: Aabb::EMPTY,
+            obstacles: Vec::with_capacity(32),
+            bodies: Vec::new(),
+            only: None,
+            is_escaping: false,
+        }
+    }
+
+    /// Makes sure that all that a move can touch has been gathered.
+    pub(super) fn cover(&mut self, center: Vec3, motion: Vec3) {
+        let (capsule, reach) = (self.capsule, self.capsule.reach(center, motion));
+        if self.covered.contains(&reach) {
+            return;
+        }
+        // The box around a long move would hold far more than lies along it.
+        let is_long = motion.length() > 4.0 * (capsule.radius + capsule.half_axis.length());
+        self.covered = if is_long { Aabb::EMPTY } else { reach.grown(self.spare) };
+        let search = if is_long { Search::along(motion, 0.0, 1.0) } else { Search::within(0.0) };
+        let target = Target::Around(
+            if is_long { capsule.reach(center, Vec3::ZERO) } else { self.covered },
+            0.0,
+        );
+        let Self { world, filter, obstacles, bodies, .. } = self;
+        obstacles.clear();
+        bodies.clear();
+        // Bodies are noted from further off, so that one that rushes in is known to have moved.
+        let wider = Target::Around(
+            capsule.reach(center, if is_long { Vec3::ZERO } else { motion }).grown(self.spare),
+            2.0 * capsule.radius,
+        );
+        world.search(&search, wider, *filter, &mut |id, body| {
+            bodies.push((id, body.pose));
+            gather(&body.posed(), &search, target, &reach, &mut |piece| {
+                let bounds = if piece.is_half_space() {
+                    Aabb::EVERYTHING
+                } else {
+                    piece.core_bounds().grown(Vec3::all(piece.radius))
+                };
+                obstacles.push(Obstacle { piece, bounds, body: id });
+            });
+        });
+    }
+
+    fn near(&self, reach: Aabb) -> impl Iterator<Item = &Obstacle<'a>> {
+        let counts = |body: BodyId| self.only.is_none_or(|(named, alone)| (body == named) == alone);
+        self.obstacles
+            .iter()
+            .filter(move |obstacle| obstacle.bounds.intersects(&reach) && counts(obstacle.body))
+    }
+
+    /// What the capsule touches, nearest first. A point that is on or behind the plane of a nearer
+    /// one is left out: it is the seam or far side of the same surface, even across bodies.
+    pub(super) fn touches(&mut self, center: Vec3) -> Vec<Touch> {
+        self.cover(center, Vec3::ZERO);
+        let Capsule { radius, skin, .. } = self.capsule;
+        let capsule = self.capsule.piece(center, radius);
+        let touch = |obstacle: &Obstacle| {
+            let pair = Pair::new(&capsule, &obstacle.piece);
+            let gap =
+                Some(pair.gap(Detail::Contact)).filter(|gap| gap.distance <= TOUCHING * skin)?;
+            let touch = Touch {
+                body: obstacle.body,
+                point: obstacle.piece.origin + gap.points[1],
+                normal: -gap.normal,
+                gap: gap.distance,
+                cuts_axis: false,
+            };
+            // A triangle that cuts the axis is left on the side where the centre is.
+            let cutting = obstacle
+                .piece
+                .sharp_corners()
+                .filter(|_| gap.distance + radius <= pair.tolerance());
+            let Some(normal) = cutting.as_ref().and_then(unit_normal) else { return Some(touch) };
+            let normal =
+                if normal.dot(center - obstacle.piece.origin) < 0.0 { -normal } else { normal };
+            Some(Touch { normal, gap: pair.clearance(-normal), cuts_axis: true, ..touch })
+        };
+        let mut touches: Vec<Touch> =
+            self.near(self.capsule.reach(center, Vec3::ZERO)).filter_map(touch).collect();
+        // The order of gathering depends on the trees, so ties are broken by value.
+        touches.sort_unstable_by(|a, b| {
+            a.gap
+                .total_cmp(&b.gap)
+                .then(a.body.cmp(&b.body))
+                .then(a.point.order(&b.point))
+                .then(a.normal.order(&b.normal))
+        });
+        let mut kept = 0;
+        for at in 0..touches.len() {
+            let touch = touches[at];
+            let is_behind = |nearer: &Touch| {
+                nearer.normal.dot(touch.point - nearer.point) <= 1e-3 * skin
+                    && nearer.normal.dot(touch.normal) > -0.5
+            };
+            if !touches[..kept].iter().any(is_behind) {
+                touches[kept] = touch;
+                kept += 1;
+            }
+        }
+        touches.truncate(kept);
+        touches
+    }
+
+    /// The share of a move that is free. It ends a skin from what stops it.
+    pub(super) fn cast(&mut self, center: Vec3, motion: Vec3) -> f64 {
+        self.cover(center, motion);
+        let Capsule { radius, skin, .. } = self.capsule;
+        let capsule = self.capsule.piece(center, radius);
+        let stop = |obstacle: &Obstacle| {
+            let pair = Pair::new(&capsule, &obstacle.piece);
+            let gap = pair.gap(Detail::Distance);
+            let (from_axis, approach) = (gap.clearance + radius, gap.normal.dot(motion));
+            let allowed = match self.is_escaping {
+                true => (0.5 * from_axis).lesser(0.1 * skin),
+                false => (from_axis - 0.1 * skin)
+                    .greater(0.5 * from_axis)
+                    .lesser(radius + PASSING * skin),
+            };
+            // Distance along a line is convex, so it falls no faster than it does at first. What
+            // already cuts the axis is no barrier: pushing out must be free to leave it.
+            if from_axis - approach >= allowed || from_axis <= pair.tolerance() {
+                return None;
+            }
+            let reaches = |radius: f64| {
+                Pair::new(&self.capsule.piece(center, radius), &obstacle.piece)
+                    .advance(motion, 1.0)
+                    .map(|arrival| arrival.t)
+            };
+            let too_near = reaches(allowed)?;
+            Some(if from_axis > radius + TOUCHING * skin {
+                reaches(radius + skin).unwrap_or(too_near)
+            } else {
+                too_near
+            })
+        };
+        self.near(self.capsule.reach(center, motion)).filter_map(stop).fold(1.0, f64::lesser)
+    }
+
+    /// The normal of what a point first hits on a short move, unless it starts in something.
+    pub(super) fn probe(&self, start: Vec3, motion: Vec3) -> Option<Vec3> {
+        let point = Piece::point(start);
+        let path = Aabb { min: start.min(start + motion), max: start.max(start + motion) }
+            .grown(Vec3::all(self.capsule.skin));
+        let arrivals = self
+            .near(path)
+            .filter_map(|obstacle| Pair::new(&point, &obstacle.piece).advance(motion, 1.0));
+        let first = arrivals.min_by(|a, b| a.t.total_cmp(&b.t).then(a.normal.order(&b.normal)))?;
+        (first.normal != Vec3::ZERO).then_some(-first.normal)
+    }
+}
+
+/// Calls `found` with each convex part of a shape that may meet the target.
+fn gather<'a>(
+    shape: &Posed<'a>,
+    search: &Search,
+    target: Target,
+    reach: &Aabb,
+    found: &mut dyn FnMut(Piece<'a>),
+) {
+    let _ = match (&shape.shape.0.kind, shape.view()) {
+        (Kind::Convex(convex), _) => return found(convex.place(&shape.pose, &|| *reach)),
+        (_, View::Mesh(mesh)) => {
+            search.items(&mesh.mesh.tree, &mesh.frame(), target, 1.0, &mut |item| {
+                mesh.mesh
+                    .members(item)
+                    .for_each(|id| found(Piece::simplex(Core::Triangle, mesh.corners(id))));
+                Continue(())
+            })
+        }
+        (Kind::Compound(compound), _) => {
+            search.pieces(shape, compound, target, 1.0, &mut |piece| {
+                piece
+                    .piece
+                    .and_then(|number| shape.piece_at(number))
+                    .into_iter()
+                    .for_each(|piece| gather(&piece, search, target, reach, found));
+                Continue(())
+            })
+        }
+        (Kind::Mesh(_), _) => return,
+    };
+}

@@ -1,0 +1,242 @@
+//! Bodies, and the table that holds them.
+
+use std::num::NonZeroU32;
+
+use crate::bvh::MAX_ITEMS;
+use crate::convex::pair::FUZZ;
+use crate::error::{Error, ErrorKind};
+use crate::math::Vec3;
+use crate::math::aabb::Aabb;
+use crate::math::pose::Pose;
+use crate::shape::Shape;
+use crate::shape::posed::Posed;
+
+/// Names a body of one [`World`](crate::World). Once that is removed, it never names another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId {
+    pub(super) index: u32,
+    generation: NonZeroU32,
+}
+
+/// What a body collides with, and what it carries.
+///
+/// ```
+/// let mut trigger = tangere::BodyOptions::default();
+/// trigger.sensor = true;
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BodyOptions {
+    /// The layers that it is in, a bit each. The default is 1.
+    pub layer: u32,
+    /// The layers that it collides with; all by default. Two bodies collide if each is in the other's mask.
+    pub mask: u32,
+    /// A value of your own, which events carry.
+    pub user: u64,
+    /// A sensor has collisions and events, but characters pass through it, and queries do by default.
+    pub sensor: bool,
+    /// A fast body also collides with what it passed through since the last update.
+    pub fast: bool,
+}
+
+impl Default for BodyOptions {
+    fn default() -> Self {
+        Self { layer: 1, mask: u32::MAX, user: 0, sensor: false, fast: false }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Body {
+    pub(crate) shape: Shape,
+    pub(crate) pose: Pose,
+    pub(crate) options: BodyOptions,
+}
+
+impl Body {
+    #[inline]
+    pub(crate) fn posed(&self) -> Posed<'_> {
+        self.shape.at(self.pose)
+    }
+}
+
+/// What finding pairs reads of a body, in one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Summary {
+    /// With room for the tolerance within which shapes touch.
+    pub(super) bounds: Aabb,
+    layer: u32,
+    mask: u32,
+    /// Whether the shape fills its bounds, less that room.
+    is_box: bool,
+    pub(super) is_unbounded: bool,
+    /// Since the last update.
+    pub(super) has_changed: bool,
+}
+
+impl Summary {
+    /// The room, relative to the box's size.
+    const ROOM: f64 = 4.0 * FUZZ[1];
+
+    #[inline]
+    fn of(body: &Body) -> Self {
+        let (bounds, is_unbounded) = (body.posed().rough_bounds(), body.shape.0.is_unbounded);
+        Self {
+            bounds: if is_unbounded {
+                bounds
+            } else {
+                bounds.grown(Vec3::all(Self::ROOM * bounds.half().sum()))
+            },
+            layer: body.options.layer,
+            mask: body.options.mask,
+            is_box: body.shape.is_aligned_box() && body.pose.linear.is_diagonal(),
+            is_unbounded,
+            has_changed: true,
+        }
+    }
+
+    #[inline]
+    pub(super) fn may_collide(&self, other: &Self) -> bool {
+        (self.layer & other.mask != 0) & (other.layer & self.mask != 0)
+    }
+
+    /// Whether the bounds alone prove that the shapes intersect.
+    #[inline]
+    pub(super) fn surely_intersects(&self, other: &Self) -> bool {
+        let (a, b) = (&self.bounds, &other.bounds);
+        let doubt = 2.0 * Self::ROOM * (a.half() + b.half()).sum()
+            + 1e-14 * a.min.abs().max(a.max.abs()).sum();
+        self.is_box & other.is_box & ((a.max - b.min).min(b.max - a.min).smallest() > doubt)
+    }
+}
+
+#[derive(Clone)]
+struct Place {
+    body: Option<Body>,
+    generation: NonZeroU32,
+    /// Outlives the body, for the events of its removal.
+    user: u64,
+    /// Whether an update has seen the body, so that collisions may name this place.
+    is_known: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Bodies {
+    places: Vec<Place>,
+    pub(super) summaries: Vec<Summary>,
+    /// The places whose summaries say that they have changed.
+    pub(super) changed: Vec<u32>,
+    free: Vec<u32>,
+    count: usize,
+}
+
+impl Bodies {
+    pub(super) fn len(&self) -> usize {
+        self.count
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = BodyId> {
+        (0..self.places.len() as u32)
+            .filter(|&index| self.at(index).is_some())
+            .map(|index| self.id(index))
+    }
+
+    #[inline]
+    pub(super) fn id(&self, index: u32) -> BodyId {
+        BodyId { index, generation: self.places[index as usize].generation }
+    }
+
+    pub(super) fn user(&self, index: u32) -> u64 {
+        self.at(index).map_or(self.places[index as usize].user, |body| body.options.user)
+    }
+
+    #[inline]
+    pub(super) fn at(&self, index: u32) -> Option<&Body> {
+        self.places[index as usize].body.as_ref()
+    }
+
+    #[inline]
+    pub(super) fn get(&self, id: BodyId) -> Result<&Body, Error> {
+        let place =
+            self.places.get(id.index as usize).filter(|place| place.generation == id.generation);
+        let stale = || {
+            Error::new(
+                ErrorKind::Stale,
+                "body",
+                format_args!(
+                    "body {} (generation {}) has been removed, or is of another world",
+                    id.index, id.generation
+                ),
+            )
+        };
+        place.and_then(|place| place.body.as_ref()).ok_or_else(stale)
+    }
+
+    pub(super) fn insert(&mut self, body: Body) -> Result<BodyId, Error> {
+        let index = self.free.pop().unwrap_or(self.places.len() as u32);
+        if index as usize == self.places.len() {
+            if self.places.len() == MAX_ITEMS {
+                return Err(Error::new(
+                    ErrorKind::Limit,
+                    "shape",
+                    format_args!("the world is at its limit of {MAX_ITEMS} bodies"),
+                ));
+            }
+            self.summaries.push(Summary { has_changed: false, ..Summary::of(&body) });
+            self.places.push(Place {
+                body: None,
+                generation: NonZeroU32::MIN,
+                user: 0,
+                is_known: false,
+            });
+        }
+        self.places[index as usize].body = Some(body);
+        self.count += 1;
+        self.change(index, |_| ());
+        Ok(self.id(index))
+    }
+
+    #[inline]
+    pub(super) fn change(&mut self, index: u32, edit: impl FnOnce(&mut Body)) {
+        let Some(body) = &mut self.places[index as usize].body else { return };
+        edit(body);
+        if !std::mem::replace(&mut self.summaries[index as usize], Summary::of(body)).has_changed {
+            self.changed.push(index);
+        }
+    }
+
+    /// A place that collisions may name is not used again until the next update has ended them.
+    pub(super) fn remove(&mut self, index: u32) {
+        self.change(index, |_| ());
+        let user = self.user(index);
+        let place = &mut self.places[index as usize];
+        (place.body, place.user) = (None, user);
+        self.count -= 1;
+        if !place.is_known {
+            self.release(index);
+        }
+    }
+
+    /// A place whose generations have run out is never used again.
+    fn release(&mut self, index: u32) {
+        let place = &mut self.places[index as usize];
+        place.is_known = false;
+        if let Some(next) = place.generation.checked_add(1) {
+            place.generation = next;
+            self.free.push(index);
+        }
+    }
+
+    pub(super) fn finish_update(&mut self) {
+        let mut changed = std::mem::take(&mut self.changed);
+        for index in changed.drain(..) {
+            self.summaries[index as usize].has_changed = false;
+            match &mut self.places[index as usize] {
+                Place { body: Some(_), is_known, .. } => *is_known = true,
+                Place { is_known: true, .. } => self.release(index),
+                Place { .. } => {}
+            }
+        }
+        self.changed = changed;
+    }
+}

@@ -1,0 +1,229 @@
+//! The trees over the bodies' boxes, which are right after every change.
+//!
+//! New bodies wait in a short list, and then go into trees that merge as they reach a like size
+//! (Bentley and Saxe 1980). A body that leaves its place in a tree of mostly still ones goes back to
+//! the list, so moving bodies gather in trees of their own. Those are refitted whole.
+
+use std::ops::ControlFlow::Continue;
+
+use super::body::{Bodies, Summary};
+use crate::bvh::editable::{EditableTree, Fit};
+use crate::bvh::frame::Frame;
+use crate::math::Vec3;
+use crate::math::pose::Pose;
+use crate::query::search::{Flow, Search, Target};
+
+/// The longest that the list gets.
+const MAX_WAITING: usize = 16;
+
+/// A tree is merged with smaller ones once they come to this share of it, and counts as moving if
+/// this share of its bodies moved.
+const SHARE: usize = 4;
+
+const REMOVED: u32 = u32::MAX;
+
+#[derive(Clone)]
+pub(super) struct Group {
+    pub(super) tree: EditableTree,
+    /// The body that each item is.
+    pub(super) members: Vec<u32>,
+    count: usize,
+    /// Boxes that have grown since the last refit.
+    growths: usize,
+    /// As of the last update.
+    pub(super) is_moving: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Home {
+    Loose,
+    /// A group's number and the item in it.
+    In(u32, u32),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct BroadPhase {
+    /// Oldest first, and so largest first.
+    pub(super) groups: Vec<Group>,
+    waiting: Vec<u32>,
+    unbounded: Vec<u32>,
+    pub(super) homes: Vec<Home>,
+}
+
+#[inline]
+fn span(summaries: &[Summary], body: u32) -> [Vec3; 2] {
+    let bounds = &summaries[body as usize].bounds;
+    [bounds.min, bounds.max]
+}
+
+impl Group {
+    pub(super) fn frame(&self) -> Frame {
+        Frame::new(&self.tree.tree.space, &Pose::IDENTITY, true)
+    }
+}
+
+impl BroadPhase {
+    pub(super) fn insert(&mut self, body: u32, bodies: &Bodies) {
+        self.homes.resize(bodies.summaries.len(), Home::Loose);
+        if bodies.summaries[body as usize].is_unbounded {
+            return self.unbounded.push(body);
+        }
+        self.waiting.push(body);
+        if self.waiting.len() > MAX_WAITING {
+            let (mut first, mut count) = (self.groups.len(), self.waiting.len());
+            while first > 0 && self.groups[first - 1].count <= SHARE * count {
+                first -= 1;
+                count += self.groups[first].count;
+            }
+            self.merge_from(first, bodies);
+        }
+    }
+
+    pub(super) fn remove(&mut self, body: u32, bodies: &Bodies) {
+        let Home::In(number, item) = std::mem::replace(&mut self.homes[body as usize], Home::Loose)
+        else {
+            self.waiting.retain(|&other| other != body);
+            return self.unbounded.retain(|&other| other != body);
+        };
+        let group = &mut self.groups[number as usize];
+        group.tree.remove(item);
+        group.members[item as usize] = REMOVED;
+        group.count -= 1;
+        if group.count * SHARE < group.members.len() {
+            self.merge_from(number as usize, bodies);
+        }
+    }
+
+    /// Catches up with a body that has moved.
+    pub(super) fn follow(&mut self, body: u32, bodies: &Bodies) {
+        let Home::In(number, item) = self.homes[body as usize] else { return };
+        let (group, span) = (&mut self.groups[number as usize], span(&bodies.summaries, body));
+        match group.tree.fit(item, span) {
+            Fit::Within => group.tree.set(item, span),
+            Fit::Nearby if group.is_moving => {
+                group.tree.set(item, span);
+                group.growths += 1;
+                if group.growths > group.count {
+                    self.refit(number as usize, bodies);
+                }
+            }
+            Fit::Nearby | Fit::Elsewhere => {
+                self.remove(body, bodies);
+                self.insert(body, bodies);
+            }
+        }
+    }
+
+    /// Catches up with many: a tree in which many have moved is refitted once.
+    pub(super) fn follow_all(&mut self, moved: &[u32], bodies: &Bodies) {
+        let counts = self.count_by_group(moved);
+        let is_busy: Vec<bool> = self
+            .groups
+            .iter()
+            .zip(counts)
+            .map(|(group, count)| count * SHARE >= group.count)
+            .collect();
+        let is_stray = |&&body: &&u32| matches!(self.homes[body as usize], Home::In(number, _) if !is_busy[number as usize]);
+        let strays: Vec<u32> = moved.iter().filter(is_stray).copied().collect();
+        for number in (0..is_busy.len()).rev().filter(|&number| is_busy[number]) {
+            self.refit(number, bodies);
+        }
+        strays.into_iter().for_each(|body| self.follow(body, bodies));
+    }
+
+    /// Readies the trees for finding the pairs of the bodies that have changed.
+    pub(super) fn settle(&mut self, bodies: &Bodies) {
+        let is_busy = |group: &Group, count: usize| count * SHARE >= group.count;
+        let counts = self.count_by_group(&bodies.changed);
+        // Moving trees are best as one, which is then searched against itself.
+        let first = self.groups.len()
+            - self
+                .groups
+                .iter()
+                .zip(counts)
+                .rev()
+                .take_while(|&(group, count)| is_busy(group, count))
+                .count();
+        if first + 1 < self.groups.len()
+            || (first < self.groups.len() && self.waiting.len() * 64 > self.groups[first].count)
+        {
+            self.merge_from(first, bodies);
+        }
+        for number in (0..self.groups.len()).rev() {
+            if self.groups[number].growths > 0 {
+                self.refit(number, bodies);
+            }
+        }
+        for (count, group) in self.count_by_group(&bodies.changed).into_iter().zip(&mut self.groups)
+        {
+            group.is_moving = is_busy(group, count);
+        }
+    }
+
+    fn count_by_group(&self, bodies: &[u32]) -> Vec<usize> {
+        let mut counts = vec![0; self.groups.len()];
+        for &body in bodies {
+            if let Home::In(number, _) = self.homes[body as usize] {
+                counts[number as usize] += 1;
+            }
+        }
+        counts
+    }
+
+    fn refit(&mut self, number: usize, bodies: &Bodies) {
+        let Group { tree, members, growths, .. } = &mut self.groups[number];
+        *growths = 0;
+        if !tree.refit(|item| span(&bodies.summaries, members[item as usize])) {
+            self.merge_from(number, bodies);
+        }
+    }
+
+    /// Builds one tree of the waiting bodies and those of this group and all later ones.
+    fn merge_from(&mut self, first: usize, bodies: &Bodies) {
+        let is_moving = self.groups.get(first).is_some_and(|group| group.is_moving);
+        let old = self
+            .groups
+            .drain(first..)
+            .flat_map(|group| group.members)
+            .filter(|&body| body != REMOVED);
+        let members: Vec<u32> = old.chain(self.waiting.drain(..)).collect();
+        if members.is_empty() {
+            return;
+        }
+        for (item, &body) in (0..).zip(&members) {
+            self.homes[body as usize] = Home::In(first as u32, item);
+        }
+        let tree = EditableTree::new(members.len(), |item| {
+            span(&bodies.summaries, members[item as usize])
+        });
+        self.groups.push(Group { tree, count: members.len(), members, growths: 0, is_moving });
+    }
+
+    /// The bodies that are in no tree.
+    pub(super) fn loose(&self) -> impl Iterator<Item = u32> {
+        self.waiting.iter().chain(&self.unbounded).copied()
+    }
+
+    /// Visits the bodies whose boxes may meet the target, leaving out the group `skipped`.
+    pub(super) fn search(
+        &self,
+        bodies: &Bodies,
+        search: &Search,
+        target: Target,
+        skipped: Option<u32>,
+        visit: &mut dyn FnMut(u32) -> Flow,
+    ) -> Flow {
+        self.loose()
+            .filter(|&body| {
+                bodies.summaries[body as usize].is_unbounded
+                    || search.may_meet(span(&bodies.summaries, body), target, 1.0)
+            })
+            .try_for_each(&mut *visit)?;
+        for (_, group) in (0..).zip(&self.groups).filter(|&(number, _)| Some(number) != skipped) {
+            search.items(&group.tree.tree, &group.frame(), target, 1.0, &mut |item| {
+                visit(group.members[item as usize])
+            })?;
+        }
+        Continue(())
+    }
+}

@@ -1,0 +1,97 @@
+//! What fast bodies hit between two updates.
+
+use std::ops::ControlFlow::Continue;
+
+use super::World;
+use super::body::Body;
+use crate::bvh::editable::EditableTree;
+use crate::math::aabb::Aabb;
+use crate::math::pose::Pose;
+use crate::math::simd::dispatch;
+use crate::math::{Lanes, Vec3};
+use crate::query::search::{Search, Target};
+
+/// A fast body's move.
+struct Flight<'a> {
+    index: u32,
+    body: &'a Body,
+    start: Pose,
+    /// Holds the body at the start, however it turns.
+    reach: Aabb,
+    travel: Vec3,
+}
+
+impl<'a> Flight<'a> {
+    fn new(index: u32, body: &'a Body, start: Pose) -> Self {
+        let bounds = [body.shape.at(start).rough_bounds(), body.posed().rough_bounds()];
+        let lever = |bounds: &Aabb, pose: &Pose| {
+            ((bounds.middle() - pose.translation).abs() + bounds.half()).length()
+        };
+        let turning = || {
+            Aabb { min: start.translation, max: start.translation }
+                .grown(Vec3::all(lever(&bounds[0], &start).greater(lever(&bounds[1], &body.pose))))
+        };
+        let reach = if start.linear == body.pose.linear { bounds[0] } else { turning() };
+        Self {
+            index,
+            body,
+            start,
+            reach: reach.grown(reach.half() * 1e-6),
+            travel: body.pose.translation - start.translation,
+        }
+    }
+
+    /// Against something that starts at `pose` and travels too. Its own turning is left out.
+    fn hits(&self, other: &Body, pose: Pose, travel: Vec3) -> bool {
+        let end = self.body.pose.with_translation((self.body.pose.translation - travel).array());
+        self.body.shape.at(self.start).sweep_to(end, &other.shape.at(pose)).is_some()
+    }
+}
+
+impl World {
+    /// Each fast body with what it passed through. Other bodies are taken to be where they are now,
+    /// unless they are fast too.
+    pub(super) fn sweep_fast_bodies(&self) -> Vec<[u32; 2]> {
+        let flight = |(&index, &start): (&u32, &Pose)| {
+            Some(Flight::new(index, self.bodies.at(index)?, start))
+        };
+        let flights: Vec<Flight> = self.departures.iter().filter_map(flight).collect();
+        let may_collide = |a: u32, b: u32| {
+            self.bodies.summaries[a as usize].may_collide(&self.bodies.summaries[b as usize])
+        };
+        let mut hits = Vec::new();
+        for flight in &flights {
+            let (search, target) =
+                (Search::along(flight.travel, 0.0, 1.0), Target::Around(flight.reach, 0.0));
+            let _ = self.broad_phase.search(&self.bodies, &search, target, None, &mut |other| {
+                let is_candidate =
+                    may_collide(flight.index, other) && !self.departures.contains_key(&other);
+                if is_candidate
+                    && self
+                        .bodies
+                        .at(other)
+                        .is_some_and(|body| flight.hits(body, body.pose, Vec3::ZERO))
+                {
+                    hits.push([flight.index, other]);
+                }
+                Continue(())
+            });
+        }
+        if flights.len() > 1 {
+            let path = |item: u32| {
+                let Flight { reach, travel, .. } = &flights[item as usize];
+                [reach.min.min(reach.min + *travel), reach.max.max(reach.max + *travel)]
+            };
+            let paths = EditableTree::new(flights.len(), path).tree;
+            dispatch!(simd => paths.walk_own_pairs(simd, 0..paths.node_count(), &mut Vec::new(), |pairs| {
+                for &[a, b] in &pairs.items[..pairs.count] {
+                    let (a, b) = (&flights[a.min(b) as usize], &flights[a.max(b) as usize]);
+                    if may_collide(a.index, b.index) && a.hits(b.body, b.start, b.travel) {
+                        hits.push([a.index, b.index]);
+                    }
+                }
+            }));
+        }
+        hits
+    }
+}

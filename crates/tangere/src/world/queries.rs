@@ -1,0 +1,183 @@
+//! Questions about all the bodies at once. They see every change, whether or not an update has run.
+
+use std::ops::ControlFlow::Continue;
+
+use super::World;
+use super::body::{Body, BodyId};
+use crate::convex::piece::Core;
+use crate::math::Vec3;
+use crate::math::aabb::Aabb;
+use crate::math::pose::Pose;
+use crate::math::ray::Ray;
+use crate::query::point::ClosestPoint;
+use crate::query::ray::RayHit;
+use crate::query::search::{Search, Target};
+use crate::query::sweep::SweepHit;
+use crate::shape::Shape;
+use crate::shape::posed::Posed;
+
+/// Which bodies a query sees. The default is all but sensors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Filter {
+    /// A body must be in one of these layers.
+    pub mask: u32,
+    /// Whether sensors count.
+    pub sensors: bool,
+    /// A body to leave out, such as the one that is asking.
+    pub except: Option<BodyId>,
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self { mask: u32::MAX, sensors: false, except: None }
+    }
+}
+
+impl Filter {
+    /// This filter with another mask.
+    #[must_use]
+    pub fn with_mask(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// This filter, seeing sensors or not.
+    #[must_use]
+    pub fn with_sensors(self, sensors: bool) -> Self {
+        Self { sensors, ..self }
+    }
+
+    /// This filter, leaving out one body.
+    #[must_use]
+    pub fn without(self, body: BodyId) -> Self {
+        Self { except: Some(body), ..self }
+    }
+}
+
+fn point_target(point: Vec3) -> Target {
+    Target::Around(Aabb { min: point, max: point }, 0.0)
+}
+
+/// Ties go to the lower id, and lists are sorted by id.
+impl World {
+    /// The nearest hit of a ray.
+    pub fn cast_ray(&self, ray: &Ray, filter: Filter) -> Option<(BodyId, RayHit)> {
+        let search = ray.is_valid().then(|| Search::along(ray.direction, 0.0, ray.max_t))?;
+        self.best(&search, point_target(ray.origin), filter, |body| {
+            body.cast_ray(ray).map(|hit| (hit.t, hit))
+        })
+    }
+
+    /// The first body that a shape hits on a straight move, by the rules of [`Posed::sweep`].
+    pub fn sweep(
+        &self,
+        shape: &Posed,
+        motion: impl Into<[f64; 3]>,
+        filter: Filter,
+    ) -> Option<(BodyId, SweepHit)> {
+        let motion = Vec3::of(motion);
+        let search = (shape.is_valid && motion.in_range() && motion != Vec3::ZERO)
+            .then(|| Search::along(motion, 0.0, 1.0))?;
+        let hit = |body: &Posed| {
+            shape.sweep_until(motion, body, search.limit.get()).map(|hit| (hit.fraction, hit))
+        };
+        self.best(&search, Target::of_shape(shape, &Aabb::EVERYTHING), filter, hit)
+    }
+
+    /// The body that is nearest to a point, and where.
+    pub fn nearest(
+        &self,
+        point: impl Into<[f64; 3]>,
+        filter: Filter,
+    ) -> Option<(BodyId, ClosestPoint)> {
+        let point = Some(Vec3::of(point)).filter(|point| point.in_range())?;
+        let closest = |body: &Posed| {
+            body.closest_point(point.array()).map(|closest| (closest.distance, closest))
+        };
+        self.best(&Search::within(f64::INFINITY), point_target(point), filter, closest)
+    }
+
+    /// The bodies that intersect a shape.
+    pub fn intersecting(&self, shape: &Posed, filter: Filter) -> Vec<BodyId> {
+        if shape.is_valid {
+            self.all(Target::of_shape(shape, &Aabb::EVERYTHING), filter, |body| {
+                shape.intersects(body)
+            })
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The bodies whose shapes intersect a box.
+    pub fn intersecting_aabb(&self, aabb: &Aabb, filter: Filter) -> Vec<BodyId> {
+        let cuboid = aabb.is_valid().then(|| {
+            Shape::boxed(
+                Core::Cuboid,
+                Pose::from_translation(aabb.center()).with_scale(aabb.half().array()),
+            )
+            .ok()
+        });
+        cuboid
+            .flatten()
+            .map_or_else(Vec::new, |cuboid| self.intersecting(&cuboid.at(Pose::IDENTITY), filter))
+    }
+
+    /// The bodies that contain a point.
+    pub fn containing_point(&self, point: impl Into<[f64; 3]>, filter: Filter) -> Vec<BodyId> {
+        let point = Vec3::of(point);
+        if point.in_range() {
+            self.all(point_target(point), filter, |body| body.contains_point(point.array()))
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Visits the bodies that pass the filter and whose boxes may meet the target.
+    pub(crate) fn search<'a>(
+        &'a self,
+        search: &Search,
+        target: Target,
+        filter: Filter,
+        visit: &mut dyn FnMut(BodyId, &'a Body),
+    ) {
+        let _ = self.broad_phase.search(&self.bodies, search, target, None, &mut |index| {
+            let id = self.bodies.id(index);
+            let passes = |body: &&Body| {
+                body.options.layer & filter.mask != 0
+                    && (filter.sensors || !body.options.sensor)
+                    && filter.except != Some(id)
+            };
+            self.bodies.at(index).filter(passes).into_iter().for_each(|body| visit(id, body));
+            Continue(())
+        });
+    }
+
+    fn best<R: Copy>(
+        &self,
+        search: &Search,
+        target: Target,
+        filter: Filter,
+        ask: impl Fn(&Posed) -> Option<(f64, R)>,
+    ) -> Option<(BodyId, R)> {
+        let mut best: Option<(BodyId, R)> = None;
+        self.search(search, target, filter, &mut |id, body| {
+            let is_better = |&(measure, _): &(f64, R)| {
+                best.is_none_or(|(other, _)| (measure, id) < (search.limit.get(), other))
+            };
+            if let Some((measure, answer)) = ask(&body.posed()).filter(is_better) {
+                search.limit.set(measure);
+                best = Some((id, answer));
+            }
+        });
+        best
+    }
+
+    fn all(&self, target: Target, filter: Filter, test: impl Fn(&Posed) -> bool) -> Vec<BodyId> {
+        let mut found = Vec::new();
+        self.search(&Search::within(0.0), target, filter, &mut |id, body| {
+            found.extend(test(&body.posed()).then_some(id))
+        });
+        found.sort_unstable();
+        found
+    }
+}

@@ -1,0 +1,129 @@
+//! Finding the collisions of the bodies that have changed.
+
+use std::convert::Infallible;
+use std::ops::ControlFlow::Continue;
+use std::ops::Range;
+
+use super::World;
+use super::broad_phase::{Group, Home};
+use super::collisions::Key;
+use crate::math::simd::{dispatch, level};
+use crate::math::threads::try_for_runs;
+use crate::query::search::{Search, Target};
+
+/// The nodes, and the bodies, in one share of the work.
+const FORKS: usize = 16;
+const BODIES: usize = 256;
+
+/// The shares that a thread takes at a time.
+const GRAIN: usize = 8;
+
+impl World {
+    /// Finds every pair of bodies that collide, and which pairs have started and stopped.
+    ///
+    /// The time goes to bodies that have changed: pairs in which nothing did cost nothing.
+    pub fn update(&mut self) {
+        self.broad_phase.settle(&self.bodies);
+        let mut found = Vec::new();
+        for group in self.broad_phase.groups.iter().filter(|group| group.is_moving) {
+            let level = level();
+            share_out(group.tree.tree.node_count(), FORKS, &mut found, |forks, backlog, found| {
+                dispatch!(level, simd => group.tree.tree.walk_own_pairs(simd, forks, backlog, |pairs| {
+                    self.test_members(group, &pairs.items[..pairs.count], found);
+                }));
+            });
+        }
+        share_out(self.bodies.changed.len(), BODIES, &mut found, |range, _, found| {
+            self.bodies.changed[range].iter().for_each(|&body| self.search_around(body, found));
+        });
+        let passed_through = self.sweep_fast_bodies();
+        found.extend(passed_through.iter().map(|&[fast, other]| Key::new(fast, other)));
+        found.sort_unstable();
+        found.dedup();
+
+        self.collisions.replace(found, &self.bodies);
+        self.bodies.finish_update();
+        self.departures.clear();
+        // A hit between two frames must end at the next update, even if nothing moves again.
+        passed_through.into_iter().for_each(|[fast, _]| self.bodies.change(fast, |_| ()));
+    }
+
+    #[inline]
+    fn test_members(&self, group: &Group, pairs: &[[u32; 2]], found: &mut Vec<Key>) {
+        for &[a, b] in pairs {
+            self.test(group.members[a as usize], group.members[b as usize], found);
+        }
+    }
+
+    /// Pairs a changed body with those that searching its own tree against itself does not.
+    #[inline]
+    fn search_around(&self, body: u32, found: &mut Vec<Key>) {
+        let (broad_phase, summaries) = (&self.broad_phase, &self.bodies.summaries);
+        let home = broad_phase.homes[body as usize];
+        let own_tree = if let Home::In(number, _) = home {
+            Some(number).filter(|&number| broad_phase.groups[number as usize].is_moving)
+        } else {
+            None
+        };
+        if (own_tree.is_some()
+            && broad_phase.groups.len() == 1
+            && broad_phase.loose().next().is_none())
+            || self.bodies.at(body).is_none()
+        {
+            return;
+        }
+        let target = Target::Around(summaries[body as usize].bounds, 0.0);
+        let _ = broad_phase.search(
+            &self.bodies,
+            &Search::within(0.0),
+            target,
+            own_tree,
+            &mut |other| {
+                // Two that have both changed find each other.
+                if other > body || !summaries[other as usize].has_changed {
+                    self.test(body, other, found);
+                }
+                Continue(())
+            },
+        );
+    }
+
+    #[inline]
+    fn test(&self, a: u32, b: u32, found: &mut Vec<Key>) {
+        let (first, second) =
+            (&self.bodies.summaries[a as usize], &self.bodies.summaries[b as usize]);
+        let is_candidate = (first.has_changed | second.has_changed)
+            & first.may_collide(second)
+            & first.bounds.intersects(&second.bounds);
+        let intersects = || {
+            self.bodies
+                .at(a)
+                .zip(self.bodies.at(b))
+                .is_some_and(|(a, b)| a.posed().intersects(&b.posed()))
+        };
+        if is_candidate && (first.surely_intersects(second) || intersects()) {
+            found.push(Key::new(a, b));
+        }
+    }
+}
+
+/// Runs `work` over `0..count` in ranges of `size`, on all threads under the `parallel` feature. It
+/// is lent a scratch vector, and adds to the pairs.
+fn share_out(
+    count: usize,
+    size: usize,
+    found: &mut Vec<Key>,
+    work: impl Fn(Range<usize>, &mut Vec<[u32; 2]>, &mut Vec<Key>) + Sync,
+) {
+    let mut shares = vec![Vec::new(); count.div_ceil(size)];
+    let Ok(()) = try_for_runs(&mut shares, GRAIN, |start, shares| {
+        let (mut scratch, end) = (Vec::new(), start + shares.len());
+        if let Some(found) = shares.first_mut() {
+            (start..end).for_each(|share| {
+                work(share * size..count.min((share + 1) * size), &mut scratch, found)
+            });
+        }
+        Ok::<(), Infallible>(())
+    });
+    shares.iter_mut().for_each(|share| found.append(share));
+}
