@@ -2,6 +2,8 @@
 
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+use parry3d::query::details::intersection_test_cuboid_cuboid;
+use parry3d::shape::Cuboid;
 use tangere::{BodyId, Character, Pose, Shape, World};
 
 use crate::inputs::{Model, Point, Random};
@@ -75,8 +77,9 @@ impl Crowd {
     }
 }
 
-/// The answer is a frame's number of pairs. tangere's time includes confirming each pair, sorting
-/// them and finding the events; parry's is its tree alone, which is always `f32`.
+/// The answer is a frame's number of pairs. The whole job is to take poses, work out boxes, find and
+/// confirm pairs, sort them and find which have changed; tangere always does it all. parry's tree is
+/// always `f32`, and is also timed alone, on boxes that are worked out beforehand.
 pub fn broad_phase(setup: &Setup) -> Vec<Race> {
     let cases = [(100_000, false), (100_000, true), (10_000, false), (1_000_000, false)];
     let cases = cases.into_iter().take(if setup.with_peers { 4 } else { 1 });
@@ -119,11 +122,64 @@ pub fn broad_phase(setup: &Setup) -> Vec<Race> {
                     *count = pairs.len() as f64;
                 }
             };
-            race.peer("parry (Bvh, refitted)", run, number);
+            race.peer("parry (Bvh, tree only)", run, number);
+
+            let cuboids: Vec<Cuboid> = crowd
+                .sizes
+                .iter()
+                .map(|size| Cuboid::new(convert::vector([size / 2.0; 3])))
+                .collect();
+            let poses: Vec<Vec<_>> = crowd
+                .frames
+                .iter()
+                .map(|frame| {
+                    frame
+                        .iter()
+                        .map(|&center| {
+                            parry3d::math::Pose::from_translation(convert::vector(center))
+                        })
+                        .collect()
+                })
+                .collect();
+            let (mut found, mut before) = (Vec::<u64>::new(), Vec::new());
+            let run = |counts: &mut [f64]| {
+                for (poses, count) in poses.iter().zip(counts) {
+                    for (leaf, (cuboid, pose)) in (0..).zip(cuboids.iter().zip(poses)) {
+                        tree.insert_or_update_partially(cuboid.aabb(pose), leaf, 0.0);
+                    }
+                    tree.refit(&mut workspace);
+                    std::mem::swap(&mut found, &mut before);
+                    found.clear();
+                    tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |a, b| {
+                        let (first, second) = (a as usize, b as usize);
+                        if intersection_test_cuboid_cuboid(
+                            &poses[first].inv_mul(&poses[second]),
+                            &cuboids[first],
+                            &cuboids[second],
+                        ) {
+                            found.push(u64::from(a.min(b)) << 32 | u64::from(a.max(b)));
+                        }
+                    });
+                    found.sort_unstable();
+                    std::hint::black_box(count_changes(&before, &found));
+                    *count = found.len() as f64;
+                }
+            };
+            race.peer("parry (Bvh, the whole job)", run, number);
         }
         race
     };
     cases.map(race).collect()
+}
+
+/// The number of pairs that are in only one of two sorted lists.
+fn count_changes(before: &[u64], now: &[u64]) -> usize {
+    let mut rest = before.iter().peekable();
+    let is_kept = |pair: &&u64| {
+        while rest.next_if(|old| old < pair).is_some() {}
+        rest.peek() == Some(pair)
+    };
+    before.len() + now.len() - 2 * now.iter().filter(is_kept).count()
 }
 
 /// The cases that a broad phase can be slow on.

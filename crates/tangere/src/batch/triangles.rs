@@ -36,8 +36,8 @@ fn intersect_in_lanes<S: Simd>(
     for (((a, b), hits), doubts) in
         fours.0.iter().zip(fours.1).zip(hits.as_chunks_mut::<4>().0).zip(&mut doubts)
     {
-        prefetch(simd, std::ptr::from_ref(a).wrapping_add(LOOK_AHEAD));
-        prefetch(simd, std::ptr::from_ref(b).wrapping_add(LOOK_AHEAD));
+        prefetch(std::ptr::from_ref(a).wrapping_add(LOOK_AHEAD));
+        prefetch(std::ptr::from_ref(b).wrapping_add(LOOK_AHEAD));
         let verdict = filter::triangle_triangle(&transposed(simd, a), &transposed(simd, b));
         let bits = verdict.hit.bits();
         *hits = [bits & 1 != 0, bits & 2 != 0, bits & 4 != 0, bits & 8 != 0];

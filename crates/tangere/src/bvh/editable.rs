@@ -32,18 +32,25 @@ pub(crate) enum Fit {
 }
 
 impl EditableTree {
-    pub(crate) fn new(count: usize, span: impl Fn(u32) -> [Vec3; 2] + Sync) -> Self {
+    /// A tree over `members`, which it puts in the order of its nodes: item `i` is then `members[i]`,
+    /// and a refit reads them front to back.
+    pub(crate) fn new(members: &mut [u32], span_of: impl Fn(u32) -> [Vec3; 2] + Sync) -> Self {
+        let (count, given) = (members.len(), members.to_vec());
+        let span = |item: u32| span_of(given[item as usize]);
         let bounds = (0..count as u32).fold(Aabb::EMPTY, |all, item| all.including(span(item)));
         let room = bounds.grown(bounds.half() * (HEADROOM - 1.0));
-        let tree =
+        let mut tree =
             Tree::build(count, Space::covering(&room, count, |item| span(item as u32)[0]), span);
-        let (mut places, mut parents) = (vec![Slot::TOP; count], vec![Slot::TOP; tree.nodes.len()]);
-        for (index, node) in (0..).zip(&tree.nodes) {
-            for (lane, child) in node.children.iter().enumerate() {
+        let (mut places, mut parents) =
+            (Vec::with_capacity(count), vec![Slot::TOP; tree.nodes.len()]);
+        for (index, node) in (0..).zip(&mut tree.nodes) {
+            for (lane, child) in node.children.iter_mut().enumerate() {
                 if let Some(below) = child.node() {
                     parents[below as usize] = Slot::new(index, lane);
                 } else if let Some(item) = child.item() {
-                    places[item as usize] = Slot::new(index, lane);
+                    (members[places.len()], *child) =
+                        (given[item as usize], Child::of_item(places.len() as u32));
+                    places.push(Slot::new(index, lane));
                 }
             }
         }

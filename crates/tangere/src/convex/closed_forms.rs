@@ -51,11 +51,18 @@ pub(super) fn gap(pair: &Pair) -> Option<Gap> {
     is_firm.then(|| Gap::of_cores(normal, distance, [nearest.first + pair.offset, nearest.second]))
 }
 
-/// `None` if the segment passes through the triangle.
+/// `None` if the segment passes through the triangle, or that is too thin to have two sides.
 #[inline]
 fn segment_triangle([start, end]: [Vec3; 2], corners: &Corners) -> Option<Nearest> {
     let face = Face::new(corners);
     let normal = face.normal();
+    let has_plane = normal.length_squared()
+        > 1e-12
+            * (corners[1] - corners[0]).length_squared()
+            * (corners[2] - corners[0]).length_squared();
+    if !has_plane {
+        return None;
+    }
     let (from, to) = (normal.dot(start - corners[0]), normal.dot(end - corners[0]));
     let [nearer, further] = if from.abs() <= to.abs() { [start, end] } else { [end, start] };
     let over_face = |point: Vec3| {
@@ -136,7 +143,10 @@ fn from_turned(point: Vec3, piece: &Piece) -> Option<Surface> {
     let (normal, height, [from, to]) =
         sides.reduce(|best, next| if next.1 > best.1 { next } else { best })?;
     let nearest = Edge::new(from, to).closest_to(flat);
-    let is_past_corner = height > 0.0 && (nearest == from || nearest == to);
+    // Within rounding of a corner, the direction from it means nothing, but the side's normal holds.
+    let is_past_corner = height > 0.0
+        && (nearest == from || nearest == to)
+        && (flat - nearest).length() > 1e-9 * piece.size;
     let normal = (flat - nearest).unit().filter(|_| is_past_corner).unwrap_or(normal);
     Some((to_world(normal), (flat - nearest).dot(normal), to_world(nearest)))
 }

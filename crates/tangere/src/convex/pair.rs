@@ -183,6 +183,17 @@ impl<'a> Pair<'a> {
         } else {
             gap.distance.greater(f64::MIN_POSITIVE)
         };
+        // Where normals tie, the points may have been found for another than the one returned.
+        let mismatch =
+            || (gap.points[1] + self.offset - gap.points[0] - gap.normal * gap.distance).length();
+        if matches!(detail, Detail::Normal | Detail::Contact)
+            && gap.touching
+            && gap.distance.is_finite()
+            && mismatch() > 20.0 * self.tolerance()
+            && let Some(along) = self.gap_along(gap.normal)
+        {
+            gap.points = along.points;
+        }
         gap
     }
 

@@ -59,9 +59,9 @@ pub(crate) fn at_each_level<R>(mut work: impl FnMut() -> R) -> [R; 2] {
 
 /// Asks for the memory at `start` to be brought into the cache. Any address is harmless.
 #[inline(always)]
-pub(crate) fn prefetch<S: fearless_simd::Simd, T>(simd: S, start: *const T) {
+pub(crate) fn prefetch<T>(start: *const T) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
+    if let Some(sse2) = Level::baseline().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         fearless_simd::kernel!(
             #[inline(always)]
@@ -74,7 +74,7 @@ pub(crate) fn prefetch<S: fearless_simd::Simd, T>(simd: S, start: *const T) {
         }
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (simd, start);
+    let _ = start;
 }
 
 /// The positions of the set bits of a lane mask, lowest first.

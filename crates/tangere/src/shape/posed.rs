@@ -34,13 +34,12 @@ pub(crate) enum View<'a> {
 impl<'a> Posed<'a> {
     #[inline]
     pub(super) fn new(shape: &'a Shape, pose: Pose) -> Self {
-        let [low, high] = pose.span(&shape.0.bounds);
         Self {
             shape,
             pose,
             piece: None,
             is_translation: pose.linear == Matrix::IDENTITY,
-            is_valid: pose.in_range() & low.in_range() & high.in_range(),
+            is_valid: shape.can_take(&pose),
         }
     }
 
@@ -89,14 +88,31 @@ impl<'a> Posed<'a> {
     /// A box around the shape in the world; loose if the pose rotates.
     #[inline]
     pub(crate) fn rough_bounds(&self) -> Aabb {
-        if self.shape.0.is_unbounded {
+        self.shape.rough_bounds(&self.pose)
+    }
+}
+
+impl Shape {
+    /// Whether the pose is valid for this shape.
+    #[inline(always)]
+    pub(crate) fn can_take(&self, pose: &Pose) -> bool {
+        // Neither the pose nor the shape is anywhere near the limit, as a rule. A NaN fails this too.
+        let Aabb { min, max } = self.0.bounds;
+        let is_modest = (pose.linear.reach() + pose.translation.abs() + max.max(-min)).sum() < 1e18;
+        is_modest
+            || (pose.in_range() && pose.span(&self.0.bounds).iter().all(|corner| corner.in_range()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn rough_bounds(&self, pose: &Pose) -> Aabb {
+        if self.0.is_unbounded {
             return Aabb::EVERYTHING;
         }
-        let [min, max] = self.pose.span(&self.shape.0.bounds);
-        if matches!(self.shape.0.kind, Kind::Mesh(_)) {
+        let [min, max] = pose.span(&self.0.bounds);
+        if matches!(self.0.kind, Kind::Mesh(_)) {
             return Aabb { min, max };
         }
         // Other shapes do not go through the pose formula point by point.
-        Aabb { min, max }.grown(Vec3::all(min.abs().max(max.abs()).largest() * (16.0 * ROUNDOFF)))
+        Aabb { min, max }.grown(Vec3::all(max.max(-min).largest() * (16.0 * ROUNDOFF)))
     }
 }

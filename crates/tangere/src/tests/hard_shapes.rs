@@ -158,3 +158,13 @@ fn a_buried_shape_is_sent_to_the_nearest_surface() {
     assert_eq!(ball.sweep([0.0, 0.0, 1.0], &room).map(|hit| hit.fraction), Some(0.0));
     assert_eq!(ball.sweep([0.0, 0.0, -9.0], &room), None);
 }
+
+#[test]
+fn a_triangle_with_a_repeated_corner_is_its_segment() {
+    let (start, end) = ([1e4, -1e4, 0.0], [1e4, 3e4, -1e4]);
+    let (triangle, rod) = (
+        Shape::triangle(start, end, end).unwrap(),
+        Shape::segment([0.0, 0.0, -5e3], [0.0, 0.0, 5e3]).unwrap(),
+    );
+    assert_close(triangle.at(Pose::IDENTITY).distance(&rod.at(Pose::IDENTITY)), 1e4, 1e-9);
+}

@@ -8,6 +8,7 @@ use crate::error::{Error, ErrorKind};
 use crate::math::Vec3;
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
+use crate::math::simd::prefetch;
 use crate::shape::Shape;
 use crate::shape::posed::Posed;
 
@@ -72,15 +73,27 @@ pub(super) struct Summary {
     pub(super) is_unbounded: bool,
     /// Since the last update.
     pub(super) has_changed: bool,
+    state: State,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// No update has seen the body, so no collision names its place.
+    New,
+    Known,
+    /// Removed since the last update, which saw it.
+    Leaving,
+    Free,
 }
 
 impl Summary {
     /// The room, relative to the box's size.
     const ROOM: f64 = 4.0 * FUZZ[1];
 
-    #[inline]
-    fn of(body: &Body) -> Self {
-        let (bounds, is_unbounded) = (body.posed().rough_bounds(), body.shape.0.is_unbounded);
+    #[inline(always)]
+    fn of(body: &Body, state: State) -> Self {
+        let (bounds, is_unbounded) =
+            (body.shape.rough_bounds(&body.pose), body.shape.0.is_unbounded);
         Self {
             bounds: if is_unbounded {
                 bounds
@@ -92,6 +105,7 @@ impl Summary {
             is_box: body.shape.is_aligned_box() && body.pose.linear.is_diagonal(),
             is_unbounded,
             has_changed: true,
+            state,
         }
     }
 
@@ -116,8 +130,6 @@ struct Place {
     generation: NonZeroU32,
     /// Outlives the body, for the events of its removal.
     user: u64,
-    /// Whether an update has seen the body, so that collisions may name this place.
-    is_known: bool,
 }
 
 #[derive(Clone, Default)]
@@ -144,6 +156,11 @@ impl Bodies {
     #[inline]
     pub(super) fn id(&self, index: u32) -> BodyId {
         BodyId { index, generation: self.places[index as usize].generation }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, index: u32) {
+        prefetch(self.summaries.as_ptr().wrapping_add(index as usize));
     }
 
     pub(super) fn user(&self, index: u32) -> u64 {
@@ -182,15 +199,11 @@ impl Bodies {
                     format_args!("the world is at its limit of {MAX_ITEMS} bodies"),
                 ));
             }
-            self.summaries.push(Summary { has_changed: false, ..Summary::of(&body) });
-            self.places.push(Place {
-                body: None,
-                generation: NonZeroU32::MIN,
-                user: 0,
-                is_known: false,
-            });
+            self.summaries.push(Summary { has_changed: false, ..Summary::of(&body, State::New) });
+            self.places.push(Place { body: None, generation: NonZeroU32::MIN, user: 0 });
         }
         self.places[index as usize].body = Some(body);
+        self.summaries[index as usize].state = State::New;
         self.count += 1;
         self.change(index, |_| ());
         Ok(self.id(index))
@@ -200,7 +213,8 @@ impl Bodies {
     pub(super) fn change(&mut self, index: u32, edit: impl FnOnce(&mut Body)) {
         let Some(body) = &mut self.places[index as usize].body else { return };
         edit(body);
-        if !std::mem::replace(&mut self.summaries[index as usize], Summary::of(body)).has_changed {
+        let summary = &mut self.summaries[index as usize];
+        if !std::mem::replace(summary, Summary::of(body, summary.state)).has_changed {
             self.changed.push(index);
         }
     }
@@ -212,15 +226,16 @@ impl Bodies {
         let place = &mut self.places[index as usize];
         (place.body, place.user) = (None, user);
         self.count -= 1;
-        if !place.is_known {
-            self.release(index);
+        match &mut self.summaries[index as usize].state {
+            State::New => self.release(index),
+            state => *state = State::Leaving,
         }
     }
 
     /// A place whose generations have run out is never used again.
     fn release(&mut self, index: u32) {
         let place = &mut self.places[index as usize];
-        place.is_known = false;
+        self.summaries[index as usize].state = State::Free;
         if let Some(next) = place.generation.checked_add(1) {
             place.generation = next;
             self.free.push(index);
@@ -230,11 +245,12 @@ impl Bodies {
     pub(super) fn finish_update(&mut self) {
         let mut changed = std::mem::take(&mut self.changed);
         for index in changed.drain(..) {
-            self.summaries[index as usize].has_changed = false;
-            match &mut self.places[index as usize] {
-                Place { body: Some(_), is_known, .. } => *is_known = true,
-                Place { is_known: true, .. } => self.release(index),
-                Place { .. } => {}
+            let summary = &mut self.summaries[index as usize];
+            summary.has_changed = false;
+            match summary.state {
+                State::New => summary.state = State::Known,
+                State::Leaving => self.release(index),
+                State::Known | State::Free => {}
             }
         }
         self.changed = changed;

@@ -20,6 +20,9 @@ const MAX_WAITING: usize = 16;
 /// this share of its bodies moved.
 const SHARE: usize = 4;
 
+/// How many bodies ahead to fetch: they are in no useful order in memory.
+pub(super) const LOOK_AHEAD: usize = 24;
+
 const REMOVED: u32 = u32::MAX;
 
 #[derive(Clone)]
@@ -173,7 +176,11 @@ impl BroadPhase {
     fn refit(&mut self, number: usize, bodies: &Bodies) {
         let Group { tree, members, growths, .. } = &mut self.groups[number];
         *growths = 0;
-        if !tree.refit(|item| span(&bodies.summaries, members[item as usize])) {
+        let span_of = |item: u32| {
+            bodies.prefetch(members.get(item as usize + LOOK_AHEAD).copied().unwrap_or(0));
+            span(&bodies.summaries, members[item as usize])
+        };
+        if !tree.refit(span_of) {
             self.merge_from(number, bodies);
         }
     }
@@ -186,21 +193,24 @@ impl BroadPhase {
             .drain(first..)
             .flat_map(|group| group.members)
             .filter(|&body| body != REMOVED);
-        let members: Vec<u32> = old.chain(self.waiting.drain(..)).collect();
+        let mut members: Vec<u32> = old.chain(self.waiting.drain(..)).collect();
         if members.is_empty() {
             return;
         }
+        let tree = EditableTree::new(&mut members, |body| span(&bodies.summaries, body));
         for (item, &body) in (0..).zip(&members) {
             self.homes[body as usize] = Home::In(first as u32, item);
         }
-        let tree = EditableTree::new(members.len(), |item| {
-            span(&bodies.summaries, members[item as usize])
-        });
         self.groups.push(Group { tree, count: members.len(), members, growths: 0, is_moving });
     }
 
+    /// Whether searching one tree against itself finds all pairs.
+    pub(super) fn is_one_moving_tree(&self) -> bool {
+        matches!(&self.groups[..], [group] if group.is_moving) && self.loose().next().is_none()
+    }
+
     /// The bodies that are in no tree.
-    pub(super) fn loose(&self) -> impl Iterator<Item = u32> {
+    fn loose(&self) -> impl Iterator<Item = u32> {
         self.waiting.iter().chain(&self.unbounded).copied()
     }
 

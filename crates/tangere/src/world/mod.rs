@@ -155,7 +155,7 @@ impl World {
     }
 
     /// Returns whether the pose is a new one. The broad phase must then follow.
-    #[inline]
+    #[inline(always)]
     fn move_body(&mut self, index: u32, pose: Pose) -> bool {
         let Some(body) = self.bodies.at(index).filter(|body| body.pose != pose) else {
             return false;
@@ -168,9 +168,9 @@ impl World {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn check_pose(shape: &Shape, pose: Pose, argument: &'static str) -> Result<(), Error> {
-    if shape.at(pose).is_valid {
+    if shape.can_take(&pose) {
         return Ok(());
     }
     Err(Error::new(

@@ -5,18 +5,21 @@ use std::ops::ControlFlow::Continue;
 use std::ops::Range;
 
 use super::World;
-use super::broad_phase::{Group, Home};
+use super::broad_phase::{Home, LOOK_AHEAD};
 use super::collisions::Key;
 use crate::math::simd::{dispatch, level};
 use crate::math::threads::try_for_runs;
 use crate::query::search::{Search, Target};
 
 /// The nodes, and the bodies, in one share of the work.
-const FORKS: usize = 16;
-const BODIES: usize = 256;
+const FORKS: usize = 128;
+const BODIES: usize = 512;
+
+/// The candidate pairs that are tested at a time.
+const BATCH: usize = 1024;
 
 /// The shares that a thread takes at a time.
-const GRAIN: usize = 8;
+const GRAIN: usize = 2;
 
 impl World {
     /// Finds every pair of bodies that collide, and which pairs have started and stopped.
@@ -28,14 +31,25 @@ impl World {
         for group in self.broad_phase.groups.iter().filter(|group| group.is_moving) {
             let level = level();
             share_out(group.tree.tree.node_count(), FORKS, &mut found, |forks, backlog, found| {
-                dispatch!(level, simd => group.tree.tree.walk_own_pairs(simd, forks, backlog, |pairs| {
-                    self.test_members(group, &pairs.items[..pairs.count], found);
+                let mut candidates = Vec::with_capacity(BATCH + 4);
+                dispatch!(level, simd => group.tree.tree.walk_own_pairs(simd, forks, backlog, #[inline(always)] |pairs| {
+                    if candidates.len() >= BATCH {
+                        self.test_all(&mut candidates, found);
+                    }
+                    candidates.extend(pairs.items[..pairs.count].iter().map(|pair| pair.map(|item| group.members[item as usize])));
                 }));
+                self.test_all(&mut candidates, found);
             });
         }
-        share_out(self.bodies.changed.len(), BODIES, &mut found, |range, _, found| {
-            self.bodies.changed[range].iter().for_each(|&body| self.search_around(body, found));
-        });
+        let is_done = self.broad_phase.is_one_moving_tree();
+        share_out(
+            if is_done { 0 } else { self.bodies.changed.len() },
+            BODIES,
+            &mut found,
+            |range, _, found| {
+                self.bodies.changed[range].iter().for_each(|&body| self.search_around(body, found));
+            },
+        );
         let passed_through = self.sweep_fast_bodies();
         found.extend(passed_through.iter().map(|&[fast, other]| Key::new(fast, other)));
         found.sort_unstable();
@@ -48,11 +62,16 @@ impl World {
         passed_through.into_iter().for_each(|[fast, _]| self.bodies.change(fast, |_| ()));
     }
 
-    #[inline]
-    fn test_members(&self, group: &Group, pairs: &[[u32; 2]], found: &mut Vec<Key>) {
-        for &[a, b] in pairs {
-            self.test(group.members[a as usize], group.members[b as usize], found);
+    fn test_all(&self, candidates: &mut Vec<[u32; 2]>, found: &mut Vec<Key>) {
+        for (at, &[a, b]) in candidates.iter().enumerate() {
+            candidates
+                .get(at + LOOK_AHEAD / 2)
+                .into_iter()
+                .flatten()
+                .for_each(|&body| self.bodies.prefetch(body));
+            self.test(a, b, found);
         }
+        candidates.clear();
     }
 
     /// Pairs a changed body with those that searching its own tree against itself does not.
@@ -65,11 +84,7 @@ impl World {
         } else {
             None
         };
-        if (own_tree.is_some()
-            && broad_phase.groups.len() == 1
-            && broad_phase.loose().next().is_none())
-            || self.bodies.at(body).is_none()
-        {
+        if self.bodies.at(body).is_none() {
             return;
         }
         let target = Target::Around(summaries[body as usize].bounds, 0.0);
