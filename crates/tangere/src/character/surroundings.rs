@@ -2,9 +2,10 @@
 //!
 //! Every move stops while the capsule's axis is still clear of each surface, so none passes through one.
 
+use std::cell::Cell;
 use std::ops::ControlFlow::Continue;
 
-use crate::convex::pair::{Detail, Pair};
+use crate::convex::pair::{Detail, Gap, Pair};
 use crate::convex::piece::{Core, Piece};
 use crate::exact::determinant::unit_normal;
 use crate::math::aabb::Aabb;
@@ -23,6 +24,9 @@ const TOUCHING: f64 = 1.01;
 /// In skins: a move that stays this far from a surface is not stopped by it. The difference from a
 /// whole skin is what lets the capsule glide over seams that it only grazes.
 const PASSING: f64 = 0.8;
+
+/// In skins: more than rounding can put a remembered plane out by.
+const DOUBT: f64 = 0.05;
 
 #[derive(Clone, Copy)]
 pub(super) struct Capsule {
@@ -66,6 +70,29 @@ struct Obstacle<'a> {
     piece: Piece<'a>,
     bounds: Aabb,
     body: BodyId,
+    /// From when it was last measured. It rules out most obstacles for the rest of the move.
+    plane: Cell<Plane>,
+}
+
+/// With its centre at `center`, the capsule is `clearance` from the obstacle along `normal`.
+#[derive(Clone, Copy)]
+struct Plane {
+    center: Vec3,
+    normal: Vec3,
+    clearance: f64,
+}
+
+impl Obstacle<'_> {
+    /// A lower bound on the gap to the capsule with its centre here.
+    fn clearance(&self, center: Vec3) -> f64 {
+        let plane = self.plane.get();
+        plane.clearance - plane.normal.dot(center - plane.center)
+    }
+
+    fn note(&self, center: Vec3, gap: Gap) -> Gap {
+        self.plane.set(Plane { center, normal: gap.normal, clearance: gap.clearance });
+        gap
+    }
 }
 
 pub(super) struct Surroundings<'a> {
@@ -121,6 +148,7 @@ impl<'a> Surroundings<'a> {
             capsule.reach(center, if is_long { Vec3::ZERO } else { motion }).grown(self.spare),
             2.0 * capsule.radius,
         );
+        let unknown = Plane { center, normal: Vec3::ZERO, clearance: f64::NEG_INFINITY };
         world.search(&search, wider, *filter, &mut |id, body| {
             bodies.push((id, body.pose));
             gather(&body.posed(), &search, target, &reach, &mut |piece| {
@@ -129,7 +157,7 @@ impl<'a> Surroundings<'a> {
                 } else {
                     piece.core_bounds().grown(Vec3::all(piece.radius))
                 };
-                obstacles.push(Obstacle { piece, bounds, body: id });
+                obstacles.push(Obstacle { piece, bounds, body: id, plane: Cell::new(unknown) });
             });
         });
     }
@@ -149,8 +177,8 @@ impl<'a> Surroundings<'a> {
         let capsule = self.capsule.piece(center, radius);
         let touch = |obstacle: &Obstacle| {
             let pair = Pair::new(&capsule, &obstacle.piece);
-            let gap =
-                Some(pair.gap(Detail::Contact)).filter(|gap| gap.distance <= TOUCHING * skin)?;
+            let gap = Some(obstacle.note(center, pair.gap(Detail::Contact)))
+                .filter(|gap| gap.distance <= TOUCHING * skin)?;
             let touch = Touch {
                 body: obstacle.body,
                 point: obstacle.piece.origin + gap.points[1],
@@ -168,8 +196,13 @@ impl<'a> Surroundings<'a> {
                 if normal.dot(center - obstacle.piece.origin) < 0.0 { -normal } else { normal };
             Some(Touch { normal, gap: pair.clearance(-normal), cuts_axis: true, ..touch })
         };
-        let mut touches: Vec<Touch> =
-            self.near(self.capsule.reach(center, Vec3::ZERO)).filter_map(touch).collect();
+        let may_touch =
+            |obstacle: &&Obstacle| obstacle.clearance(center) <= (TOUCHING + DOUBT) * skin;
+        let mut touches: Vec<Touch> = self
+            .near(self.capsule.reach(center, Vec3::ZERO))
+            .filter(may_touch)
+            .filter_map(touch)
+            .collect();
         // The order of gathering depends on the trees, so ties are broken by value.
         touches.sort_unstable_by(|a, b| {
             a.gap
@@ -226,7 +259,14 @@ impl<'a> Surroundings<'a> {
                 too_near
             })
         };
-        self.near(self.capsule.reach(center, motion)).filter_map(stop).fold(1.0, f64::lesser)
+        let may_stop = |obstacle: &&Obstacle| {
+            obstacle.clearance(center).lesser(obstacle.clearance(center + motion))
+                <= (PASSING + DOUBT) * skin
+        };
+        self.near(self.capsule.reach(center, motion))
+            .filter(may_stop)
+            .filter_map(stop)
+            .fold(1.0, f64::lesser)
     }
 
     /// The normal of what a point first hits on a short move, unless it starts in something.

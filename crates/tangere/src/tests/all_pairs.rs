@@ -30,13 +30,11 @@ struct Case {
 }
 
 impl Case {
-    fn new(number: usize) -> Self {
+    fn new(number: usize, scales: [f64; 3]) -> Self {
         let mut random = Random::new(number as u64);
         let kinds = [number % KINDS, number / KINDS % KINDS];
-        let (scale, is_typed) = (
-            [1e-4, 1.0, 1e4][number / KINDS.pow(2) % 3],
-            (number / (3 * KINDS.pow(2))).is_multiple_of(2),
-        );
+        let (scale, is_typed) =
+            (scales[number / KINDS.pow(2) % 3], (number / (3 * KINDS.pow(2))).is_multiple_of(2));
         let samples = kinds.map(|kind| Sample::new(&mut random, kind, scale, is_typed));
         // Typed poses stay flush, to within rounding, when both are turned and carried away together.
         let together = if random.below(3) == 0 {
@@ -439,8 +437,17 @@ fn every_pair_of_kinds_answers_every_query() {
         .map_or(0..setting("TANGERE_CASES").unwrap_or(12 * 6 * KINDS.pow(2)), |number| {
             number..number + 1
         });
+    run_cases(numbers, [1e-4, 1.0, 1e4]);
+}
+
+#[test]
+fn so_they_do_at_the_ends_of_the_range() {
+    run_cases(0..2 * 6 * KINDS.pow(2), [1e-40, 1e-20, 1e28]);
+}
+
+fn run_cases(numbers: std::ops::Range<usize>, scales: [f64; 3]) {
     let run = |number: usize| {
-        let case = Case::new(number);
+        let case = Case::new(number, scales);
         let check = std::panic::AssertUnwindSafe(|| case.check(&mut Random::new(!number as u64)));
         let fault = std::panic::catch_unwind(check)
             .unwrap_or_else(|_| Err("line 0: a panic, shown above ()".into()))

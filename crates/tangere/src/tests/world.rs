@@ -321,3 +321,24 @@ fn threads_change_no_collision() {
     });
     assert!(one == three && one[2].0.len() > 5000);
 }
+
+#[test]
+fn threads_can_ask_together_before_any_update() {
+    let (mut world, ball) = (World::new(), Shape::sphere(0.25).unwrap());
+    let ids: Vec<_> = (0..100)
+        .map(|x| {
+            world.insert(ball.clone(), Pose::from_translation([f64::from(x), 0.0, 0.0])).unwrap()
+        })
+        .collect();
+    std::thread::scope(|scope| {
+        for x in [0, 41, 99] {
+            let (world, id) = (&world, ids[x as usize]);
+            scope.spawn(move || {
+                assert_eq!(
+                    world.containing_point([f64::from(x), 0.0, 0.0], Filter::default()),
+                    [id]
+                )
+            });
+        }
+    });
+}
