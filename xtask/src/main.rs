@@ -1,6 +1,7 @@
 //! The project's development commands: `cargo xtask test` and `cargo xtask bench`.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -35,6 +36,11 @@ fn test() -> Outcome {
             "-Dwarnings",
         ]))?;
     }
+    lint_with(
+        "cppcheck",
+        "--quiet --error-exitcode=1 --enable=warning,performance,portability --inline-suppr bench/peers",
+    )?;
+    lint_with("shellcheck", ".ci/run")?;
     // The workspace turns `parallel` on, so the library is also checked alone.
     run(&mut cargo("clippy --locked --package tangere -- -Dwarnings"))?;
     run(cargo("doc --locked --workspace --no-deps").env("RUSTDOCFLAGS", "-Dwarnings"))?;
@@ -49,6 +55,19 @@ fn test() -> Outcome {
     Ok(())
 }
 
+/// Runs a linter that Debian packages under its own name. CI installs it; elsewhere it may be missing.
+fn lint_with(linter: &str, arguments: &str) -> Outcome {
+    if Command::new(linter).arg("--version").output().is_err() {
+        if env::var_os("CI").is_none() {
+            eprintln!("Skipped {linter}: it is not installed.");
+            return Ok(());
+        }
+        run(&mut in_root("apt-get", "update --quiet"))?;
+        run(in_root("apt-get", "install --yes --quiet").arg(linter))?;
+    }
+    run(&mut in_root(linter, arguments))
+}
+
 fn bench(arguments: &[String]) -> Outcome {
     run(cargo("run --locked --release --manifest-path bench/Cargo.toml --").args(arguments))
 }
@@ -58,11 +77,16 @@ fn data_folder() -> Option<PathBuf> {
     std::path::absolute(env::var_os("TANGERE_DATA")?).ok()
 }
 
-fn cargo(arguments: &str) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+fn in_root(program: impl AsRef<OsStr>, arguments: &str) -> Command {
+    let mut command = Command::new(program);
     command
         .args(arguments.split(' '))
         .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    command
+}
+
+fn cargo(arguments: &str) -> Command {
+    let mut command = in_root(env::var_os("CARGO").unwrap_or("cargo".into()), arguments);
     command.envs(data_folder().map(|folder| ("TANGERE_DATA", folder)));
     command
 }

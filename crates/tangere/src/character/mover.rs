@@ -190,9 +190,10 @@ impl<'a> Mover<'a> {
         let above = self.position;
         self.slide(self.up * rise, Pass::Down);
         // Wedged between steep slopes it can fall no further, and must be able to jump out.
-        let is_wedged = rise < 0.0 && (above - self.position).dot(self.up) < -1e-3 * rise;
+        let is_wedged =
+            rise < -1e-3 * self.options.skin && (above - self.position).dot(self.up) < -1e-3 * rise;
         let wedge =
-            self.touches.iter().copied().find(|touch| is_wedged && touch.normal.dot(self.up) > 0.0);
+            self.touches.iter().copied().find(|touch| is_wedged && self.is_steep(touch.normal));
         self.ground()
             .or(wedge)
             .or_else(|| footing.and_then(|_| self.land_within(self.options.snap_distance)))

@@ -316,3 +316,23 @@ fn bad_input_leaves_it_as_it_was() {
     assert_error(Character::capsule(0.0, 1.0), ErrorKind::Number, None, "radius");
     assert_eq!((hero.position(), hero.height()), ([0.0; 3], 1.8));
 }
+
+#[test]
+fn it_can_jump_out_of_a_crevice_but_not_off_a_wall() {
+    each_scene(|scene| {
+        for side in [-1.0, 1.0] {
+            scene.block(
+                Pose::from_axis_angle([0.0, 0.0, 1.0], side * 0.4)
+                    .with_translation([0.0, 3.0, 0.0]),
+                [0.0, 6.0, 4.0],
+            );
+        }
+        scene.put([0.0, 5.0, 0.0]);
+        (0..40).for_each(|_| drop(scene.walk(0.0, 0.0)));
+        assert!(scene.walk(0.0, 0.0).grounded);
+        assert_close(scene.position()[1], 3.5 + 0.41 / 0.4_f64.sin(), 1e-3);
+        scene.block(at(9.0, 5.0, 0.0), [1.0, 10.0, 10.0]);
+        scene.put([8.0, 5.0, 0.0]);
+        assert!((0..20).all(|_| !scene.go([0.05, 0.0, 0.05]).grounded));
+    });
+}
