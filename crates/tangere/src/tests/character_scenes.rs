@@ -330,7 +330,9 @@ fn it_can_jump_out_of_a_crevice_but_not_off_a_wall() {
         scene.put([0.0, 5.0, 0.0]);
         (0..40).for_each(|_| drop(scene.walk(0.0, 0.0)));
         assert!(scene.walk(0.0, 0.0).grounded);
-        assert_close(scene.position()[1], 3.5 + 0.41 / 0.4_f64.sin(), 1e-3);
+        // A step that ends within the last fifth of the skin is not cut short.
+        let gap = (scene.position()[1] - 3.5) * 0.4_f64.sin() - 0.4;
+        assert!((0.008..0.0100001).contains(&gap), "{gap}");
         scene.block(at(9.0, 5.0, 0.0), [1.0, 10.0, 10.0]);
         scene.put([8.0, 5.0, 0.0]);
         assert!((0..20).all(|_| !scene.go([0.05, 0.0, 0.05]).grounded));
