@@ -22,7 +22,6 @@ pub(crate) struct EditableTree {
 }
 
 /// How a new box suits an item's place in the tree.
-#[derive(PartialEq, PartialOrd)]
 pub(crate) enum Fit {
     /// No other box has to change.
     Within,

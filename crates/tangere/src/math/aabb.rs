@@ -161,8 +161,7 @@ impl Aabb {
     /// Whether the point is in this box or on its surface.
     #[inline]
     pub fn contains_point(&self, point: impl Into<[f64; 3]>) -> bool {
-        let point = Vec3::of(point);
-        self.contains(&Self { min: point, max: point })
+        self.contains(&Self::at(Vec3::of(point)))
     }
 
     /// The box where the two overlap; flat if they only touch.
@@ -222,6 +221,11 @@ impl Aabb {
         } else {
             Self::INVALID
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(point: Vec3) -> Self {
+        Self { min: point, max: point }
     }
 
     #[inline(always)]

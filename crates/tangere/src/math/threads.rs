@@ -1,5 +1,8 @@
 //! Work that uses rayon under the `parallel` feature, and one thread without it.
 
+use std::convert::Infallible;
+use std::ops::Range;
+
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
@@ -35,4 +38,25 @@ pub(crate) fn try_for_runs<T: Send, E: Send>(
             .reduce(|| Ok(()), Result::and);
     }
     work(0, items)
+}
+
+/// Calls `work` on `0..count` in ranges of `size`, of which a thread takes `grain` at a time, and
+/// appends what it finds to `found` in no set order. It is lent scratch space that it may reuse.
+pub(crate) fn collect_over_ranges<T: Clone + Send, Scratch: Default>(
+    count: usize,
+    [size, grain]: [usize; 2],
+    found: &mut Vec<T>,
+    work: impl Fn(Range<usize>, &mut Scratch, &mut Vec<T>) + Sync,
+) {
+    let mut shares = vec![Vec::new(); count.div_ceil(size)];
+    let Ok(()) = try_for_runs(&mut shares, grain, |start, shares| {
+        let (mut scratch, end) = (Scratch::default(), start + shares.len());
+        if let Some(found) = shares.first_mut() {
+            (start..end).for_each(|share| {
+                work(share * size..count.min((share + 1) * size), &mut scratch, found)
+            });
+        }
+        Ok::<(), Infallible>(())
+    });
+    shares.iter_mut().for_each(|share| found.append(share));
 }

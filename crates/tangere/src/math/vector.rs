@@ -239,6 +239,12 @@ pub(crate) fn span<L: Lanes>(&[a, b, c]: &Corners<L>) -> [Vec3<L>; 2] {
     [a.min(b).min(c), a.max(b).max(c)]
 }
 
+/// The unit vector into a triangle from the side that starts at corner `side % 3`; zero without area.
+pub(crate) fn inward(corners: &Corners, side: u32) -> Vec3 {
+    let [from, to, apex] = [0, 1, 2].map(|step| corners[(side as usize + step) % 3]);
+    (to - from).cross(apex - from).cross(to - from).unit().unwrap_or(Vec3::ZERO)
+}
+
 impl<L> Index<usize> for Vec3<L> {
     type Output = L;
 

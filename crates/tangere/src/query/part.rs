@@ -3,6 +3,7 @@
 use crate::convex::pair::{Detail, Gap, Pair};
 use crate::convex::piece::Piece;
 use crate::exact::determinant::unit_normal;
+use crate::math::vector::inward;
 use crate::math::{Corners, Lanes, Vec3};
 use crate::shape::mesh::posed::PosedMesh;
 
@@ -81,10 +82,6 @@ struct Fan<'a> {
 impl Fan<'_> {
     /// Walks around the pivot, starting across `side` of the triangle with these corners.
     fn rises(&self, mut side: u32, mut corners: Corners, turns: usize) -> bool {
-        let inward = |corners: &Corners, side: u32| {
-            let [from, to, apex] = [0, 1, 2].map(|step| corners[(side as usize + step) % 3]);
-            (to - from).cross(apex - from).cross(to - from).unit().unwrap_or(Vec3::ZERO)
-        };
         for _ in 0..turns {
             let Some(other) = self.mesh.mesh.across(side) else { return false };
             let (beyond, at) = (self.mesh.corners(other / 3), other as usize % 3);

@@ -154,7 +154,7 @@ impl Posed<'_> {
     }
 
     pub(super) fn place_near<'a>(&self, convex: &'a Convex, point: Vec3) -> Piece<'a> {
-        convex.place(&self.pose, &|| Aabb { min: point, max: point })
+        convex.place(&self.pose, &|| Aabb::at(point))
     }
 
     /// Visits the pieces of a compound that a search from a point finds.
@@ -169,7 +169,7 @@ impl Posed<'_> {
         search.pieces(
             self,
             compound,
-            Target::Around(Aabb { min: point, max: point }, 2.0 * FUZZ[1] * (high - low).sum()),
+            Target::Around(Aabb::at(point), 2.0 * FUZZ[1] * (high - low).sum()),
             1.0,
             visit,
         )

@@ -60,6 +60,11 @@ fn span(summaries: &[Summary], body: u32) -> [Vec3; 2] {
 }
 
 impl Group {
+    /// Whether this many of its bodies moving makes it a moving tree.
+    fn is_busy(&self, moved: usize) -> bool {
+        moved * SHARE >= self.count
+    }
+
     pub(super) fn frame(&self) -> Frame {
         Frame::new(&self.tree.tree.space, &Pose::IDENTITY, true)
     }
@@ -120,12 +125,8 @@ impl BroadPhase {
     /// Catches up with many: a tree in which many have moved is refitted once.
     pub(super) fn follow_all(&mut self, moved: &[u32], bodies: &Bodies) {
         let counts = self.count_by_group(moved);
-        let is_busy: Vec<bool> = self
-            .groups
-            .iter()
-            .zip(counts)
-            .map(|(group, count)| count * SHARE >= group.count)
-            .collect();
+        let is_busy: Vec<bool> =
+            self.groups.iter().zip(counts).map(|(group, count)| group.is_busy(count)).collect();
         let is_stray = |&&body: &&u32| matches!(self.homes[body as usize], Home::In(number, _) if !is_busy[number as usize]);
         let strays: Vec<u32> = moved.iter().filter(is_stray).copied().collect();
         for number in (0..is_busy.len()).rev().filter(|&number| is_busy[number]) {
@@ -136,7 +137,6 @@ impl BroadPhase {
 
     /// Readies the trees for finding the pairs of the bodies that have changed.
     pub(super) fn settle(&mut self, bodies: &Bodies) {
-        let is_busy = |group: &Group, count: usize| count * SHARE >= group.count;
         let counts = self.count_by_group(&bodies.changed);
         // Moving trees are best as one, which is then searched against itself.
         let first = self.groups.len()
@@ -145,7 +145,7 @@ impl BroadPhase {
                 .iter()
                 .zip(counts)
                 .rev()
-                .take_while(|&(group, count)| is_busy(group, count))
+                .take_while(|&(group, count)| group.is_busy(count))
                 .count();
         if first + 1 < self.groups.len()
             || (first < self.groups.len() && self.waiting.len() * 64 > self.groups[first].count)
@@ -159,7 +159,7 @@ impl BroadPhase {
         }
         for (count, group) in self.count_by_group(&bodies.changed).into_iter().zip(&mut self.groups)
         {
-            group.is_moving = is_busy(group, count);
+            group.is_moving = group.is_busy(count);
         }
     }
 

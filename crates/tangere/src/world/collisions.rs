@@ -68,9 +68,10 @@ impl Collisions {
     pub(super) fn replace(&mut self, found: Vec<Key>, bodies: &Bodies) {
         let mut before = std::mem::replace(&mut self.moving, found);
         let count = before.len();
-        for &body in
-            bodies.changed.iter().take(if self.resting.is_empty() { 0 } else { usize::MAX })
-        {
+        for &body in &bodies.changed {
+            if self.resting.is_empty() {
+                break;
+            }
             for key in self
                 .resting
                 .extract_if(Key::of(body, 0)..=Key::of(body, u32::MAX), |_| true)

@@ -28,7 +28,7 @@ impl<'a> Flight<'a> {
             ((bounds.middle() - pose.translation).abs() + bounds.half()).length()
         };
         let turning = || {
-            Aabb { min: start.translation, max: start.translation }
+            Aabb::at(start.translation)
                 .grown(Vec3::all(lever(&bounds[0], &start).greater(lever(&bounds[1], &body.pose))))
         };
         let reach = if start.linear == body.pose.linear { bounds[0] } else { turning() };

@@ -55,7 +55,7 @@ impl Filter {
 }
 
 fn point_target(point: Vec3) -> Target {
-    Target::Around(Aabb { min: point, max: point }, 0.0)
+    Target::Around(Aabb::at(point), 0.0)
 }
 
 /// Ties go to the lower id, and lists are sorted by id.

@@ -1,14 +1,12 @@
 //! Finding the collisions of the bodies that have changed.
 
-use std::convert::Infallible;
 use std::ops::ControlFlow::Continue;
-use std::ops::Range;
 
 use super::World;
 use super::broad_phase::{Home, LOOK_AHEAD};
 use super::collisions::Key;
 use crate::math::simd::{dispatch, level};
-use crate::math::threads::try_for_runs;
+use crate::math::threads::collect_over_ranges;
 use crate::query::search::{Search, Target};
 
 /// The nodes, and the bodies, in one share of the work.
@@ -30,26 +28,33 @@ impl World {
         let mut found = Vec::new();
         for group in self.broad_phase.groups.iter().filter(|group| group.is_moving) {
             let level = level();
-            share_out(group.tree.tree.node_count(), FORKS, &mut found, |forks, backlog, found| {
-                let mut candidates = Vec::with_capacity(BATCH + 4);
-                dispatch!(level, simd => group.tree.tree.walk_own_pairs(simd, forks, backlog, #[inline(always)] |pairs| {
-                    if candidates.len() >= BATCH {
-                        self.test_all(&mut candidates, found);
-                    }
-                    candidates.extend(pairs.items[..pairs.count].iter().map(|pair| pair.map(|item| group.members[item as usize])));
-                }));
-                self.test_all(&mut candidates, found);
-            });
+            collect_over_ranges(
+                group.tree.tree.node_count(),
+                [FORKS, GRAIN],
+                &mut found,
+                |forks, backlog, found| {
+                    let mut candidates = Vec::with_capacity(BATCH + 4);
+                    dispatch!(level, simd => group.tree.tree.walk_own_pairs(simd, forks, backlog, #[inline(always)] |pairs| {
+                        if candidates.len() >= BATCH {
+                            self.test_all(&mut candidates, found);
+                        }
+                        candidates.extend(pairs.items[..pairs.count].iter().map(|pair| pair.map(|item| group.members[item as usize])));
+                    }));
+                    self.test_all(&mut candidates, found);
+                },
+            );
         }
-        let is_done = self.broad_phase.is_one_moving_tree();
-        share_out(
-            if is_done { 0 } else { self.bodies.changed.len() },
-            BODIES,
-            &mut found,
-            |range, _, found| {
-                self.bodies.changed[range].iter().for_each(|&body| self.search_around(body, found));
-            },
-        );
+        if !self.broad_phase.is_one_moving_tree() {
+            let changed = &self.bodies.changed;
+            collect_over_ranges(
+                changed.len(),
+                [BODIES, GRAIN],
+                &mut found,
+                |range, _: &mut (), found| {
+                    changed[range].iter().for_each(|&body| self.search_around(body, found));
+                },
+            );
+        }
         let passed_through = self.sweep_fast_bodies();
         found.extend(passed_through.iter().map(|&[fast, other]| Key::new(fast, other)));
         found.sort_unstable();
@@ -120,25 +125,4 @@ impl World {
             found.push(Key::new(a, b));
         }
     }
-}
-
-/// Runs `work` over `0..count` in ranges of `size`, on all threads under the `parallel` feature. It
-/// is lent a scratch vector, and adds to the pairs.
-fn share_out(
-    count: usize,
-    size: usize,
-    found: &mut Vec<Key>,
-    work: impl Fn(Range<usize>, &mut Vec<[u32; 2]>, &mut Vec<Key>) + Sync,
-) {
-    let mut shares = vec![Vec::new(); count.div_ceil(size)];
-    let Ok(()) = try_for_runs(&mut shares, GRAIN, |start, shares| {
-        let (mut scratch, end) = (Vec::new(), start + shares.len());
-        if let Some(found) = shares.first_mut() {
-            (start..end).for_each(|share| {
-                work(share * size..count.min((share + 1) * size), &mut scratch, found)
-            });
-        }
-        Ok::<(), Infallible>(())
-    });
-    shares.iter_mut().for_each(|share| found.append(share));
 }

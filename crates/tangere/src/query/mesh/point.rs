@@ -40,7 +40,7 @@ impl PosedMesh<'_> {
         }
         let mut lowest = None;
         let _ = dispatch!(simd => {
-            let region = Region::new(simd, &self.frame(), &Aabb { min: point, max: point });
+            let region = Region::new(simd, &self.frame(), &Aabb::at(point));
             self.mesh.tree.walk(&region, 0.0, |item| {
                 let under = self.mesh.members(item).filter(|&id| meet::point_triangle(point, &self.corners(id)));
                 lowest = under.chain(lowest).min();
@@ -82,7 +82,7 @@ impl PosedMesh<'_> {
     pub(crate) fn closest_on_surface(&self, point: Vec3) -> ClosestPoint {
         let (mut squared, mut triangle, mut nearest) = (f64::INFINITY, 0, point);
         let _ = dispatch!(simd => {
-            let probe = Proximity::new(simd, &self.frame(), &Aabb { min: point, max: point });
+            let probe = Proximity::new(simd, &self.frame(), &Aabb::at(point));
             self.mesh.tree.walk_nearest(&probe, f32::INFINITY, #[inline(always)] |group: Group<u32, 4>| {
                 for place in 0..self.mesh.item_size() {
                     let (ids, corners) = self.four_members(simd, group.items, place);

@@ -1,6 +1,5 @@
 //! Where a mesh crosses itself.
 
-use std::convert::Infallible;
 use std::ops::Range;
 
 use fearless_simd::Simd;
@@ -15,6 +14,9 @@ use crate::shape::{Kind, Shape};
 /// The nodes searched at a time: few enough that their candidates are still in the cache when tested.
 const FORKS: usize = 16;
 
+/// How many such searches a thread takes at a time.
+const GRAIN: usize = 8;
+
 impl Shape {
     /// Every pair of triangles that share more than their common corners and edge: sorted, with the
     /// lower id first. Corners are common if they are at the same position. Only a mesh or solid has any.
@@ -23,17 +25,15 @@ impl Shape {
             Kind::Mesh(mesh) if !mesh.is_grid() => mesh,
             _ => return Vec::new(),
         };
-        let (nodes, level) = (mesh.tree.node_count(), level());
-        let mut found = vec![Vec::new(); nodes.div_ceil(FORKS)];
-        let Ok(()) = threads::try_for_runs(&mut found, 8, |start, runs| {
-            let mut candidates = Vec::new();
-            for (run, found) in (start..).zip(runs) {
-                let forks = run * FORKS..nodes.min((run + 1) * FORKS);
-                dispatch!(level, simd => search(simd, mesh, forks, &mut candidates, found));
-            }
-            Ok::<(), Infallible>(())
-        });
-        let mut pairs = found.concat();
+        let (level, mut pairs) = (level(), Vec::new());
+        threads::collect_over_ranges(
+            mesh.tree.node_count(),
+            [FORKS, GRAIN],
+            &mut pairs,
+            |forks, candidates, found| {
+                dispatch!(level, simd => search(simd, mesh, forks, candidates, found));
+            },
+        );
         sort_pairs(&mut pairs);
         pairs
     }

@@ -9,6 +9,7 @@ use hashbrown::HashTable;
 use super::indexed::Triangles;
 use crate::error::{Error, ErrorKind};
 use crate::math::Vec3;
+use crate::math::vector::inward;
 
 /// What counts as inside a closed mesh.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -116,15 +117,7 @@ fn sides_by_edge(welded: &[u32], triangles: &[[u32; 3]]) -> Vec<(u64, u32)> {
 fn pair_sides(welded: &[u32], surface: &Triangles) -> Vec<u32> {
     /// More triangles than this at one edge are not compared, which keeps the time linear.
     const MAX_COMPARED: usize = 8;
-    let inward = |side: u32| {
-        let (corners, at) = (surface.get(side / 3), side as usize);
-        let along = corners[(at + 1) % 3] - corners[at % 3];
-        along
-            .cross(corners[(at + 2) % 3] - corners[at % 3])
-            .cross(along)
-            .unit()
-            .unwrap_or(Vec3::ZERO)
-    };
+    let inward = |side: u32| inward(&surface.get(side / 3), side);
     let mut neighbors: Vec<u32> = (0..3 * surface.count() as u32).collect();
     for edge in sides_by_edge(welded, &surface.indices).chunk_by(|a, b| a.0 == b.0) {
         for &(_, side) in edge {
