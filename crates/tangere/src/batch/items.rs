@@ -196,15 +196,7 @@ impl Item for Ray {
     }
 
     fn fault(&self) -> String {
-        if !self.origin.in_range() {
-            format!("an origin with {}", self.origin.fault())
-        } else if !self.direction.in_range() {
-            format!("a direction with {}", self.direction.fault())
-        } else if self.direction == Vec3::ZERO {
-            "a direction of zero".into()
-        } else {
-            format!("max_t = {:e}, but it must be zero or more", self.max_t)
-        }
+        self.flaw()
     }
 }
 

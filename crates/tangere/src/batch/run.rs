@@ -4,10 +4,10 @@ use arrayvec::ArrayVec;
 use fearless_simd::Level;
 
 use super::items::{Argument, BLOCK, Item};
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::math::simd::level;
 use crate::math::threads::try_for_runs;
-use crate::shape::posed::Posed;
+use crate::shape::posed::{Posed, invalid_pose};
 
 /// The items that a thread takes at a time, for tests of nanoseconds and of microseconds. Either is
 /// a tenth of a millisecond or so, well above the cost of waking it.
@@ -67,8 +67,7 @@ pub(super) fn over_shape<T: Item, R: Send>(
     query: impl Fn(&T) -> R + Sync,
 ) -> Result<(), Error> {
     if !shape.is_valid {
-        let message = format_args!("the shape's pose holds a NaN, or takes it beyond ±3.4e38");
-        return Err(Error::new(ErrorKind::Number, "shape", message));
+        return Err(invalid_pose("shape"));
     }
     items.check_length(output, results.len())?;
     try_for_runs(results, SHAPE_GRAIN, |start, results| {

@@ -15,8 +15,9 @@ use std::sync::Arc;
 use self::compound::Compound;
 use self::convex::Convex;
 use self::mesh::Mesh;
-use self::posed::Posed;
+use self::posed::{Posed, invalid_pose};
 use self::triangle::Triangle;
+use crate::error::Error;
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
 
@@ -61,6 +62,16 @@ impl Shape {
     #[inline]
     pub fn at(&self, pose: Pose) -> Posed<'_> {
         Posed::new(self, pose)
+    }
+
+    /// As [`at`](Self::at), but a pose under which queries would report nothing is an error.
+    ///
+    /// # Errors
+    /// A pose that holds a NaN or takes the shape beyond ±3.4e38.
+    #[inline]
+    pub fn try_at(&self, pose: Pose) -> Result<Posed<'_>, Error> {
+        let posed = self.at(pose);
+        if posed.is_valid { Ok(posed) } else { Err(invalid_pose("pose")) }
     }
 
     /// Whether this is a mesh with an inside, from [`solid`](Self::solid).

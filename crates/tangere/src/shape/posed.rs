@@ -7,6 +7,7 @@ use super::triangle::Triangle;
 use super::{Kind, Shape};
 use crate::bvh::Tree;
 use crate::bvh::frame::Frame;
+use crate::error::{Error, ErrorKind};
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
 use crate::math::{Matrix, ROUNDOFF, Vec3};
@@ -115,4 +116,10 @@ impl Shape {
         // Other shapes do not go through the pose formula point by point.
         Aabb { min, max }.grown(Vec3::all(max.max(-min).largest() * (16.0 * ROUNDOFF)))
     }
+}
+
+#[cold]
+pub(crate) fn invalid_pose(argument: &'static str) -> Error {
+    let message = format_args!("the pose holds a NaN, or takes the shape beyond ±3.4e38");
+    Error::new(ErrorKind::Number, argument, message)
 }

@@ -253,3 +253,33 @@ fn plain_queries_on_bad_values_report_nothing() {
         );
     }
 }
+
+#[test]
+fn poses_and_rays_can_be_checked_before_a_query() {
+    let ball = Shape::sphere(1.0).unwrap();
+    let up = Ray::new([0.0; 3], [0.0, 1.0, 0.0]);
+    assert_eq!(
+        ball.try_at(Pose::IDENTITY).unwrap().cast_ray(&up.checked().unwrap()).unwrap().t,
+        1.0
+    );
+    for bad in BAD {
+        let pose = Pose::from_translation([0.0, bad, 0.0]);
+        assert_error(ball.try_at(pose), ErrorKind::Number, None, "the pose holds a NaN");
+        let ray = Ray::new([0.0, bad, 0.0], [1.0; 3]);
+        assert_error(ray.checked(), ErrorKind::Number, None, "the ray has an origin with y = ");
+    }
+    assert_error(up.with_max_t(-1.0).checked(), ErrorKind::Number, None, "max_t = -1e0");
+}
+
+#[test]
+fn a_body_id_survives_as_a_number() {
+    let mut world = crate::World::new();
+    let ball = Shape::sphere(1.0).unwrap();
+    let removed = world.insert(ball.clone(), Pose::IDENTITY).unwrap();
+    world.remove(removed).unwrap();
+    let kept = world.insert(ball, Pose::IDENTITY).unwrap();
+    let restored = [removed, kept].map(|id| crate::BodyId::from_bits(id.to_bits()));
+    assert_eq!(restored, [Some(removed), Some(kept)]);
+    assert_ne!(removed.to_bits(), kept.to_bits());
+    assert_eq!(crate::BodyId::from_bits(0), None);
+}

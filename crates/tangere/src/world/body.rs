@@ -19,6 +19,18 @@ pub struct BodyId {
     generation: NonZeroU32,
 }
 
+impl BodyId {
+    /// The id as a number, which is never zero, for storing in another system's tables.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation.get()) << 32 | u64::from(self.index)
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) gave this number for, unless no id has it.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        Some(Self { index: bits as u32, generation: NonZeroU32::new((bits >> 32) as u32)? })
+    }
+}
+
 /// What a body collides with, and what it carries.
 ///
 /// ```

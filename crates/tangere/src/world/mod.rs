@@ -16,7 +16,7 @@ use self::collisions::Collisions;
 use crate::error::{Error, ErrorKind};
 use crate::math::pose::Pose;
 use crate::shape::Shape;
-use crate::shape::posed::Posed;
+use crate::shape::posed::{Posed, invalid_pose};
 
 /// A set of bodies, each a shape in a pose.
 ///
@@ -170,14 +170,7 @@ impl World {
 
 #[inline(always)]
 fn check_pose(shape: &Shape, pose: Pose, argument: &'static str) -> Result<(), Error> {
-    if shape.can_take(&pose) {
-        return Ok(());
-    }
-    Err(Error::new(
-        ErrorKind::Number,
-        argument,
-        format_args!("the pose holds a NaN, or takes the shape beyond ±3.4e38"),
-    ))
+    if shape.can_take(&pose) { Ok(()) } else { Err(invalid_pose(argument)) }
 }
 
 impl fmt::Debug for World {

@@ -1,0 +1,66 @@
+//! `cargo xtask test`.
+
+use crate::install;
+use crate::shell::{Outcome, cargo, data_folder, in_root, run};
+
+type Part = (&'static str, fn() -> Outcome);
+
+const PARTS: &[Part] = &[
+    ("lint", lint),
+    // The library, the file readers and the command line.
+    ("rust", rust),
+];
+
+/// Runs the named parts, or all.
+pub(crate) fn run_parts(names: &[&str]) -> Outcome {
+    let known: Vec<&str> = PARTS.iter().map(|(name, _)| *name).collect();
+    if let Some(name) = names.iter().find(|name| !known.contains(name)) {
+        return Err(format!("there is no part {name:?}; the parts are {}", known.join(", ")));
+    }
+    for (name, part) in PARTS {
+        if names.is_empty() || names.contains(name) {
+            part()?;
+        }
+    }
+    if data_folder().is_none() {
+        eprintln!("Skipped the tests on real models and stored vectors: TANGERE_DATA is not set.");
+    }
+    Ok(())
+}
+
+fn lint() -> Outcome {
+    for manifest in ["Cargo.toml", "bench/Cargo.toml"] {
+        run(cargo("fmt --all --check --manifest-path").arg(manifest))?;
+        run(cargo("clippy --locked --workspace --all-targets --manifest-path").args([
+            manifest,
+            "--",
+            "-Dwarnings",
+        ]))?;
+    }
+    lint_with(
+        "cppcheck",
+        "--quiet --error-exitcode=1 --enable=warning,performance,portability --inline-suppr bench/peers",
+    )?;
+    lint_with("shellcheck", ".ci/run")?;
+    // The workspace turns `parallel` on, so the library is also checked alone.
+    run(&mut cargo("clippy --locked --package tangere -- -Dwarnings"))?;
+    run(&mut install::cargo_for("wasm32-unknown-unknown", "check --locked --package tangere")?)?;
+    run(cargo("doc --locked --workspace --no-deps").env("RUSTDOCFLAGS", "-Dwarnings"))
+}
+
+/// Runs a linter that Debian packages under its own name.
+fn lint_with(linter: &str, arguments: &str) -> Outcome {
+    if install::program(linter, linter)? {
+        run(&mut in_root(linter, arguments))?;
+    }
+    Ok(())
+}
+
+fn rust() -> Outcome {
+    run(&mut cargo("test --locked --workspace"))?;
+    for example in ["game_loop", "walk"] {
+        run(cargo("run --locked --quiet --package tangere --features parallel --example")
+            .arg(example))?;
+    }
+    Ok(())
+}
