@@ -1,16 +1,13 @@
 //! A tree whose items can be moved and removed one at a time.
 
-use super::Tree;
-use super::node::{Bounds, Child, Node, Slot, WIDTH};
+use super::node::{Bounds, Child, Node, Slot};
 use super::space::Space;
+use super::{MAX_DECAY, Tree};
 use crate::math::Vec3;
 use crate::math::aabb::Aabb;
 
 /// The space is this many times the size of the items, to leave them room to move.
 const HEADROOM: f64 = 4.0;
-
-/// A refitted tree whose [`scatter`] has grown by this factor is slower to search than to rebuild.
-const MAX_DECAY: f32 = 1.5;
 
 #[derive(Clone)]
 pub(crate) struct EditableTree {
@@ -53,7 +50,7 @@ impl EditableTree {
                 }
             }
         }
-        Self { scatter_when_built: scatter(&tree), tree, places, parents }
+        Self { scatter_when_built: tree.scatter(), tree, places, parents }
     }
 
     pub(crate) fn fit(&self, item: u32, span: [Vec3; 2]) -> Fit {
@@ -97,7 +94,7 @@ impl EditableTree {
     pub(crate) fn refit(&mut self, span: impl Fn(u32) -> [Vec3; 2] + Sync) -> bool {
         self.tree.refit(self.tree.space, span);
         self.tree.slot(Slot::TOP).1.is_in_space()
-            && scatter(&self.tree) <= MAX_DECAY * self.scatter_when_built
+            && self.tree.scatter() <= MAX_DECAY * self.scatter_when_built
     }
 }
 
@@ -109,19 +106,4 @@ impl Bounds {
     fn contains(&self, other: &Self) -> bool {
         self.low.at_most(other.low) && other.high.at_most(self.high)
     }
-}
-
-/// How far apart the centres of items that share a node are, over a sample of nodes. Sizes are left
-/// out, since one huge body would hide what has happened to all the rest.
-fn scatter(tree: &Tree) -> f32 {
-    let spread = |node: &Node| {
-        let centers = (0..WIDTH)
-            .filter(|&lane| node.children[lane].item().is_some())
-            .map(|lane| node.get(lane).low + node.get(lane).high);
-        let [low, high] = centers.fold([Vec3::all(2.0), Vec3::all(-2.0)], |[low, high], center| {
-            [low.min(center), high.max(center)]
-        });
-        (high - low).max(Vec3::all(0.0)).length()
-    };
-    tree.nodes.iter().step_by(tree.nodes.len() / 1024 + 1).map(spread).sum()
 }

@@ -23,9 +23,12 @@ pub(crate) mod walk;
 
 use std::convert::Infallible;
 
-use self::node::{Bounds, Child, Node, Slot};
+use self::node::{Bounds, Child, Node, Slot, WIDTH};
 use self::space::Space;
 use crate::math::{Vec3, threads};
+
+/// A refitted tree whose [`Tree::scatter`] has grown by this factor is slower to search than to rebuild.
+pub(crate) const MAX_DECAY: f32 = 1.5;
 
 /// Thirty-two times the error of one `f32` operation; no box test has more than sixteen in a row.
 const PAD: f32 = 1.0 / (1 << 19) as f32;
@@ -88,6 +91,22 @@ impl Tree {
                 }
             }
         }
+    }
+
+    /// How far apart the centres of items that share a node are, over a sample of nodes. Sizes are left
+    /// out, since one huge body would hide what has happened to all the rest.
+    pub(crate) fn scatter(&self) -> f32 {
+        let spread = |node: &Node| {
+            let centers = (0..WIDTH)
+                .filter(|&lane| node.children[lane].item().is_some())
+                .map(|lane| node.get(lane).low + node.get(lane).high);
+            let [low, high] = centers
+                .fold([Vec3::all(2.0), Vec3::all(-2.0)], |[low, high], center| {
+                    [low.min(center), high.max(center)]
+                });
+            (high - low).max(Vec3::all(0.0)).length()
+        };
+        self.nodes.iter().step_by(self.nodes.len() / 1024 + 1).map(spread).sum()
     }
 
     #[inline(always)]

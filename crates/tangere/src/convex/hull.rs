@@ -109,6 +109,18 @@ impl Hull {
         self.outlines.get(face)
     }
 
+    /// Each once, sorted, lower vertex first.
+    pub(crate) fn edges(&self) -> Vec<[u32; 2]> {
+        let mut keys = Vec::new();
+        for outline in (0..self.face_count()).map(|face| self.outline(face)) {
+            let sides = outline.iter().zip(outline.iter().cycle().skip(1));
+            keys.extend(sides.map(|(&a, &b)| u64::from(a.min(b)) << 32 | u64::from(a.max(b))));
+        }
+        keys.sort_unstable();
+        keys.dedup();
+        keys.into_iter().map(|key| [(key >> 32) as u32, key as u32]).collect()
+    }
+
     pub(super) fn faces_at(&self, vertex: u32) -> &[u32] {
         self.faces_at.get(vertex)
     }

@@ -46,23 +46,32 @@ impl Shape {
         Self::around(&[hull.center + center], radius)
     }
 
-    /// The thinnest capsule around the vertices along the length of their box, cut as short as it can be.
+    /// The thinnest capsule around the vertices, cut as short as it can be. It lies along the length
+    /// of their fitted box or of their bounds, whichever makes it smaller.
     pub fn fit_capsule<'a>(vertices: impl Into<Vertices<'a>>) -> Result<Self, Error> {
         let hull = hull_of(vertices.into())?;
-        let (points, fit) = (offsets(&hull), Fit::smallest(&hull));
-        let axis = fit.axes.0[fit.half.dominant_axis()];
-        let flatten = |&point: &Vec3| point - axis * point.dot(axis);
-        let (center, radius) = smallest_sphere(&points.iter().map(flatten).collect::<Vec<_>>());
-        let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
-        for point in &points {
-            let cap =
-                (radius * radius - (flatten(point) - center).length_squared()).greater(0.0).sqrt();
-            (low, high) =
-                ((point.dot(axis) + cap).lesser(low), (point.dot(axis) - cap).greater(high));
-        }
-        let ends = if low < high { [low, high] } else { [(low + high) / 2.0; 2] };
-        Self::around(&ends.map(|end| hull.center + center + axis * end), radius)
+        let points = offsets(&hull);
+        let [aligned, turned] = [Fit::along(&hull, Matrix::IDENTITY), Fit::smallest(&hull)]
+            .map(|fit| capsule_along(&points, fit.axes.0[fit.half.dominant_axis()]));
+        let area =
+            |([from, to], radius): ([Vec3; 2], f64)| radius * ((to - from).length() + 2.0 * radius);
+        let (ends, radius) = if area(turned) < area(aligned) { turned } else { aligned };
+        Self::around(&ends.map(|end| hull.center + end), radius)
     }
+}
+
+/// The ends of the axis, and the radius.
+fn capsule_along(points: &[Vec3], axis: Vec3) -> ([Vec3; 2], f64) {
+    let flatten = |&point: &Vec3| point - axis * point.dot(axis);
+    let (center, radius) = smallest_sphere(&points.iter().map(flatten).collect::<Vec<_>>());
+    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+    for point in points {
+        let cap =
+            (radius * radius - (flatten(point) - center).length_squared()).greater(0.0).sqrt();
+        (low, high) = ((point.dot(axis) + cap).lesser(low), (point.dot(axis) - cap).greater(high));
+    }
+    let ends = if low < high { [low, high] } else { [(low + high) / 2.0; 2] };
+    (ends.map(|end| center + axis * end), radius)
 }
 
 fn offsets(hull: &Hull) -> Vec<Vec3> {

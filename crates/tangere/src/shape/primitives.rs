@@ -130,6 +130,21 @@ impl Shape {
         }
     }
 
+    /// The edges between the [`corners`](Self::corners), for drawing: sorted, lower index first.
+    pub fn edges(&self) -> Vec<[u32; 2]> {
+        let corners = 0..self.corners().len() as u32;
+        let pairs = corners.clone().flat_map(|a| (a + 1..corners.end).map(move |b| [a, b]));
+        match &self.0.kind {
+            Kind::Convex(Convex { form: Form::Hull(hull), .. }) if corners.len() > 3 => {
+                hull.edges()
+            }
+            Kind::Convex(Convex { form: Form::Boxed(..), .. }) => {
+                pairs.filter(|[a, b]| (a ^ b).is_power_of_two()).collect()
+            }
+            _ => pairs.collect(),
+        }
+    }
+
     /// What is within `radius` of the hull of one, two or three corners.
     pub(super) fn around(corners: &[Vec3], radius: f64) -> Result<Self, Error> {
         let core = [Core::Point, Core::Segment, Core::Triangle][corners.len() - 1];

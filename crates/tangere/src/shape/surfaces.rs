@@ -56,7 +56,7 @@ impl Shape {
     /// The same triangles with new vertex positions, for animation.
     ///
     /// This refits the tree, several times faster than building one. Answers stay exact however
-    /// far the vertices move, but queries slow down if neighbours drift apart: build anew then.
+    /// far the vertices move, and once neighbours have drifted apart the tree is built anew.
     ///
     /// # Errors
     /// Another number of vertices, a bad coordinate, or a solid whose seam has opened.

@@ -248,3 +248,31 @@ fn compounds_have_stated_limits() {
         "parts[0] has a pose",
     );
 }
+
+#[test]
+fn edges_join_the_corners_of_flat_sided_shapes() {
+    let cuboid = Shape::cuboid([1.0, 2.0, 4.0]).unwrap();
+    let square = [[0.0, 0.0, 0.0], [3.0, 0.0, 0.0], [0.0, 4.0, 0.0], [3.0, 4.0, 0.0]];
+    let cases = [
+        (Shape::convex_hull(&cuboid.corners()).unwrap(), 12, 28.0),
+        (cuboid, 12, 28.0),
+        (Shape::convex_hull(&square).unwrap(), 4, 14.0),
+        (Shape::convex_hull(&square[..3]).unwrap(), 3, 12.0),
+        (Shape::capsule(1.0, 5.0).unwrap(), 1, 3.0),
+        (Shape::sphere(1.0).unwrap(), 0, 0.0),
+        (Shape::cone(1.0, 1.0).unwrap(), 0, 0.0),
+    ];
+    for (shape, count, total) in cases {
+        let (corners, edges) = (shape.corners(), shape.edges());
+        let length = |ends: &[u32; 2]| {
+            let [a, b] = ends.map(|end| corners[end as usize]);
+            (0..3).map(|axis| (a[axis] - b[axis]) * (a[axis] - b[axis])).sum::<f64>().sqrt()
+        };
+        assert_eq!(
+            (edges.len(), edges.iter().map(length).sum::<f64>()),
+            (count, total),
+            "{shape:?}"
+        );
+        assert!(edges.is_sorted() && edges.iter().all(|[a, b]| a < b));
+    }
+}

@@ -43,6 +43,7 @@ impl Scene {
         BodyOptions {
             layer: random.pick(&[1, 1, 2, 3]),
             mask: random.pick(&[!0, !0, 1, 2]),
+            group: random.pick(&[0, 0, 0, 1, 2]),
             user: random.below(1000) as u64,
             sensor: random.below(5) == 0,
             fast: false,
@@ -114,7 +115,10 @@ impl Scene {
             .enumerate()
             .flat_map(|(at, a)| posed[at + 1..].iter().map(move |b| (a, b)));
         let collide = all.filter(|(a, b)| {
-            a.2.layer & b.2.mask != 0 && b.2.layer & a.2.mask != 0 && a.1.intersects(&b.1)
+            (a.2.group == 0 || a.2.group != b.2.group)
+                && a.2.layer & b.2.mask != 0
+                && b.2.layer & a.2.mask != 0
+                && a.1.intersects(&b.1)
         });
         let pairs: Pairs = collide.map(|(a, b)| (a.0, b.0)).collect();
         assert!(self.world.collisions().eq(pairs.iter().copied()));
@@ -144,8 +148,10 @@ impl Scene {
         };
         let (probe, point, world) = (shape.at(pose), pose.translation(), &self.world);
         let (ray, aabb) = (Ray::new(point, motion), Aabb::from_center_size(point, [3.0; 3]));
+        let left_out = filter.except.and_then(|id| self.bodies.get(&id)).map(|body| body.2.group);
         let passes = |id: BodyId, options: &BodyOptions| {
             options.layer & filter.mask != 0
+                && (options.group == 0 || left_out != Some(options.group))
                 && (filter.sensors || !options.sensor)
                 && filter.except != Some(id)
         };

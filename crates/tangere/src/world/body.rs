@@ -44,6 +44,9 @@ pub struct BodyOptions {
     pub layer: u32,
     /// The layers that it collides with; all by default. Two bodies collide if each is in the other's mask.
     pub mask: u32,
+    /// Bodies of one group are parts of one thing: they never collide with each other, and a query
+    /// or character that leaves one out leaves all out. The default is 0, which is no group.
+    pub group: u32,
     /// A value of your own, which events carry.
     pub user: u64,
     /// A sensor has collisions and events, but characters pass through it, and queries do by default.
@@ -54,7 +57,7 @@ pub struct BodyOptions {
 
 impl Default for BodyOptions {
     fn default() -> Self {
-        Self { layer: 1, mask: u32::MAX, user: 0, sensor: false, fast: false }
+        Self { layer: 1, mask: u32::MAX, group: 0, user: 0, sensor: false, fast: false }
     }
 }
 
@@ -80,6 +83,7 @@ pub(super) struct Summary {
     pub(super) bounds: Aabb,
     layer: u32,
     mask: u32,
+    group: u32,
     /// Whether the shape fills its bounds, less that room.
     is_box: bool,
     pub(super) is_unbounded: bool,
@@ -114,6 +118,7 @@ impl Summary {
             },
             layer: body.options.layer,
             mask: body.options.mask,
+            group: body.options.group,
             is_box: body.shape.is_aligned_box() && body.pose.linear.is_diagonal(),
             is_unbounded,
             has_changed: true,
@@ -123,7 +128,8 @@ impl Summary {
 
     #[inline]
     pub(super) fn may_collide(&self, other: &Self) -> bool {
-        (self.layer & other.mask != 0) & (other.layer & self.mask != 0)
+        let are_separate = (self.group != other.group) | (self.group == 0);
+        are_separate & (self.layer & other.mask != 0) & (other.layer & self.mask != 0)
     }
 
     /// Whether the bounds alone prove that the shapes intersect.

@@ -24,7 +24,7 @@ pub struct Filter {
     pub mask: u32,
     /// Whether sensors count.
     pub sensors: bool,
-    /// A body to leave out, such as the one that is asking.
+    /// A body to leave out with the rest of its group, such as the one that is asking.
     pub except: Option<BodyId>,
 }
 
@@ -140,12 +140,15 @@ impl World {
         filter: Filter,
         visit: &mut dyn FnMut(BodyId, &'a Body),
     ) {
+        let left_out = filter.except.and_then(|body| self.bodies.get(body).ok());
+        let group = left_out.map(|body| body.options.group).filter(|&group| group != 0);
         let _ = self.broad_phase.search(&self.bodies, search, target, None, &mut |index| {
             let id = self.bodies.id(index);
             let passes = |body: &&Body| {
                 body.options.layer & filter.mask != 0
                     && (filter.sensors || !body.options.sensor)
                     && filter.except != Some(id)
+                    && group != Some(body.options.group)
             };
             self.bodies.at(index).filter(passes).into_iter().for_each(|body| visit(id, body));
             Continue(())

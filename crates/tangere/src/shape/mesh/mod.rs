@@ -12,9 +12,9 @@ use fearless_simd::{Simd, f64x4};
 pub(super) use self::grid::Grid;
 use self::indexed::Indexed;
 pub(crate) use self::topology::Inside;
-use crate::bvh::Tree;
 use crate::bvh::discs::Discs;
 use crate::bvh::space::Space;
+use crate::bvh::{MAX_DECAY, Tree};
 use crate::error::Error;
 use crate::math::aabb::Aabb;
 use crate::math::buffers::{Indices, Vertices};
@@ -36,6 +36,8 @@ pub(crate) struct Mesh {
     /// cross a solid's surface is inside it exactly if that point is.
     pub(crate) anchors: Tree,
     discs: OnceLock<Discs>,
+    /// `None` until `tree` has been refitted.
+    scatter_when_built: Option<f32>,
 }
 
 /// The bounds of `count` items, and a space that covers them.
@@ -69,7 +71,15 @@ impl Mesh {
             let mut tree = self.tree.clone();
             tree.refit(space, triangle_span);
             let anchors = new.is_joined_like(old).then(|| self.anchors.clone());
-            Self::assemble(Surface::Indexed(new), bounds, tree, anchors)
+            let built = self.scatter_when_built.unwrap_or_else(|| self.tree.scatter());
+            let scatter_when_built = (tree.scatter() <= MAX_DECAY * built).then_some(built);
+            if scatter_when_built.is_none() {
+                tree = Tree::build(self.triangle_count(), space, triangle_span);
+            }
+            Self {
+                scatter_when_built,
+                ..Self::assemble(Surface::Indexed(new), bounds, tree, anchors)
+            }
         }))
     }
 
@@ -83,7 +93,7 @@ impl Mesh {
             }
             None => Tree::build(surface.anchors().len(), tree.space, anchor_span),
         };
-        Self { surface, bounds, tree, anchors, discs: OnceLock::new() }
+        Self { surface, bounds, tree, anchors, discs: OnceLock::new(), scatter_when_built: None }
     }
 
     pub(crate) fn is_grid(&self) -> bool {
