@@ -9,6 +9,7 @@ const PARTS: &[Part] = &[
     ("lint", lint),
     // The library, the file readers and the command line.
     ("rust", rust),
+    ("js", crate::js::test),
 ];
 
 /// Runs the named parts, or all.
@@ -44,7 +45,6 @@ fn lint() -> Outcome {
     lint_with("shellcheck", ".ci/run")?;
     // The workspace turns `parallel` on, so the library is also checked alone.
     run(&mut cargo("clippy --locked --package tangere -- -Dwarnings"))?;
-    run(&mut install::cargo_for("wasm32-unknown-unknown", "check --locked --package tangere")?)?;
     run(cargo("doc --locked --workspace --no-deps").env("RUSTDOCFLAGS", "-Dwarnings"))
 }
 

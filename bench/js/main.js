@@ -1,0 +1,29 @@
+// Times the npm package beside its peers. `cargo xtask bench` packs and installs it, and runs this.
+
+import { parseArgs } from 'node:util';
+import { init } from 'tangere';
+import { character } from './character.js';
+import { download } from './download.js';
+import { events } from './events.js';
+import { meshes, rays } from './meshes.js';
+
+const ROWS = [
+  { name: 'character', goal: '2× Jolt', run: character },
+  { name: 'three-meshes', goal: '20× three-mesh-bvh', run: meshes },
+  { name: 'three-rays', goal: '3× three-mesh-bvh', run: rays },
+  { name: 'three-events', goal: '20× the faster peer', run: events },
+  { name: 'download', goal: 'at most 150 kB with gzip', run: download },
+];
+
+// The native rows and options come in the same arguments.
+const { values, positionals } = parseArgs({
+  options: { runs: { type: 'string' }, model: { type: 'string' }, alone: { type: 'boolean' } },
+  strict: false,
+});
+
+await init();
+for (const { name, goal, run } of ROWS) {
+  if (positionals.length > 0 && !positionals.includes(name)) continue;
+  console.log(`\n${name}, from JavaScript (goal: ${goal})`);
+  await run({ runs: Number(values.runs ?? 5), withPeers: !values.alone });
+}

@@ -1,0 +1,112 @@
+//! Reading a call's arguments, in the order that `js/src/put.ts` writes them.
+
+use bytemuck::{Pod, cast_slice};
+use tangere::{Aabb, BodyId, Filter, Indices, Pose, Ray, Triangle, Vertices};
+
+use crate::Done;
+use crate::fault::Fault;
+
+#[derive(Clone)]
+pub(crate) struct Input<'a>(&'a [f64]);
+
+impl<'a> Input<'a> {
+    pub(crate) fn new(numbers: &'a [f64]) -> Self {
+        Self(numbers)
+    }
+
+    #[inline(never)]
+    fn take(&mut self, count: usize) -> &'a [f64] {
+        let (taken, rest) = self.0.split_at(count);
+        self.0 = rest;
+        taken
+    }
+
+    fn array<const N: usize>(&mut self) -> [f64; N] {
+        self.take(N).as_chunks().0[0]
+    }
+
+    #[inline(never)]
+    pub(crate) fn number(&mut self) -> f64 {
+        self.take(1)[0]
+    }
+
+    #[inline(never)]
+    pub(crate) fn whole(&mut self) -> u32 {
+        self.number() as u32
+    }
+
+    pub(crate) fn count(&mut self) -> usize {
+        self.whole() as usize
+    }
+
+    pub(crate) fn flag(&mut self) -> bool {
+        self.whole() != 0
+    }
+
+    #[inline(never)]
+    pub(crate) fn vector(&mut self) -> [f64; 3] {
+        self.array()
+    }
+
+    pub(crate) fn quaternion(&mut self) -> [f64; 4] {
+        self.array()
+    }
+
+    #[inline(never)]
+    pub(crate) fn pose(&mut self) -> Pose {
+        Pose::from_matrix(self.array::<16>())
+    }
+
+    #[inline(never)]
+    pub(crate) fn aabb(&mut self) -> Aabb {
+        Aabb::from_corners(self.vector(), self.vector())
+    }
+
+    #[inline(never)]
+    pub(crate) fn triangle(&mut self) -> Triangle {
+        Triangle::new(self.vector(), self.vector(), self.vector())
+    }
+
+    #[inline(never)]
+    pub(crate) fn ray(&mut self) -> Done<Ray> {
+        let ray = Ray::new(self.vector(), self.vector());
+        Ok(ray.with_max_t(self.number()).with_front_faces_only(self.flag()).checked()?)
+    }
+
+    #[inline(never)]
+    pub(crate) fn optional_body(&mut self) -> Option<BodyId> {
+        BodyId::from_bits(u64::from(self.whole()) | u64::from(self.whole()) << 32)
+    }
+
+    pub(crate) fn body(&mut self) -> Done<BodyId> {
+        self.optional_body().ok_or(Fault::Handle)
+    }
+
+    pub(crate) fn filter(&mut self) -> Filter {
+        let filter = Filter::default().with_mask(self.whole()).with_sensors(self.flag());
+        self.optional_body().map_or(filter, |body| filter.without(body))
+    }
+
+    /// A length, then that many elements, padded to a whole number.
+    pub(crate) fn buffer<T: Pod>(&mut self) -> &'a [T] {
+        let length = self.count();
+        &cast_slice(self.take((length * size_of::<T>()).div_ceil(8)))[..length]
+    }
+
+    #[inline(never)]
+    pub(crate) fn vertices(&mut self) -> Done<Vertices<'a>> {
+        let (stride, width) = (self.count(), self.count());
+        Ok(match width {
+            4 => Vertices::from_f32(self.buffer(), stride)?,
+            _ => Vertices::from_f64(self.buffer(), stride)?,
+        })
+    }
+
+    pub(crate) fn indices(&mut self) -> Indices<'a> {
+        match self.count() {
+            0 => Indices::NONE,
+            2 => self.buffer::<u16>().into(),
+            _ => self.buffer::<u32>().into(),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Writing a call's results, in the order that `js/src/take.ts` reads them.
+
+use tangere::{
+    Aabb, BodyId, ClosestPoint, ClosestPoints, Contact, Pose, RayHit, SweepHit, Triangle,
+};
+
+use crate::Done;
+
+/// A buffer that has grown past this many numbers is given back before the next call.
+const KEPT: usize = 1 << 17;
+
+/// The first number says how many follow, and is negative if they are the text of a fault.
+#[derive(Default)]
+pub(crate) struct Output(Vec<f64>);
+
+impl Output {
+    pub(crate) fn begin(&mut self) {
+        if self.0.capacity() > KEPT {
+            self.0 = Vec::new();
+        }
+        self.0.clear();
+        self.numbers(&[0.0]);
+    }
+
+    pub(crate) fn finish(&mut self, done: Done) -> &[f64] {
+        let mut sign = 1.0;
+        if let Err(fault) = done {
+            self.begin();
+            fault.report().chars().for_each(|letter| u32::from(letter).write(self));
+            sign = -1.0;
+        }
+        self.0[0] = sign * (self.0.len() - 1) as f64;
+        &self.0
+    }
+
+    pub(crate) fn put(&mut self, value: impl Write) -> Done {
+        value.write(self);
+        Ok(())
+    }
+
+    /// The values, to the end of the results.
+    pub(crate) fn put_all(&mut self, values: impl IntoIterator<Item = impl Write>) -> Done {
+        values.into_iter().try_for_each(|value| self.put(value))
+    }
+
+    /// A byte each.
+    pub(crate) fn put_flags(&mut self, flags: &[bool]) -> Done {
+        let start = self.0.len();
+        self.0.resize(start + flags.len().div_ceil(8), 0.0);
+        bytemuck::cast_slice_mut::<_, u8>(&mut self.0[start..])[..flags.len()]
+            .copy_from_slice(bytemuck::cast_slice(flags));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn numbers(&mut self, numbers: &[f64]) {
+        self.0.reserve(numbers.len());
+        // A loop is faster than a call to copy so few.
+        numbers.iter().for_each(|&number| self.0.push(number));
+    }
+}
+
+pub(crate) trait Write {
+    fn write(self, out: &mut Output);
+}
+
+macro_rules! written_as {
+    ($($type:ty, |$value:ident| $parts:expr;)+) => {$(
+        impl Write for $type {
+            #[inline(never)]
+            fn write(self, out: &mut Output) {
+                let $value = self;
+                $parts.write(out);
+            }
+        }
+    )+};
+}
+
+impl Write for f64 {
+    #[inline(never)]
+    fn write(self, out: &mut Output) {
+        out.0.push(self);
+    }
+}
+
+impl Write for &[f64] {
+    fn write(self, out: &mut Output) {
+        out.numbers(self);
+    }
+}
+
+/// A piece or triangle, or −1.
+struct Id(Option<u32>);
+
+written_as! {
+    bool, |flag| f64::from(flag);
+    u32, |whole| f64::from(whole);
+    usize, |count| count as f64;
+    Id, |id| id.0.map_or(-1.0, f64::from);
+    [f64; 3], |vector| vector[..];
+    [u32; 2], |pair| (pair[0], pair[1]);
+    [Option<u32>; 2], |pair| (Id(pair[0]), Id(pair[1]));
+    [[f64; 3]; 2], |points| points.as_flattened();
+    Pose, |pose| pose.to_matrix()[..];
+    Aabb, |aabb| [aabb.min(), aabb.max()];
+    Triangle, |triangle| triangle.corners().as_flattened();
+    BodyId, |body| [body.to_bits() as u32, (body.to_bits() >> 32) as u32];
+    RayHit, |hit| ((hit.t, hit.point), (hit.normal, (hit.front_face, [hit.piece, hit.triangle])));
+    ClosestPoint, |near| (near.point, (near.distance, [near.piece, near.triangle]));
+    ClosestPoints, |near| ((near.distance, near.points), (near.pieces, near.triangles));
+    Contact, |contact| (((contact.depth, contact.normal), contact.points), (contact.pieces, contact.triangles));
+    SweepHit, |hit| ((hit.fraction, [hit.point, hit.normal]), (hit.pieces, hit.triangles));
+}
+
+impl<A: Write, B: Write> Write for (A, B) {
+    fn write(self, out: &mut Output) {
+        self.0.write(out);
+        self.1.write(out);
+    }
+}
+
+/// A flag, and then the value if there is one.
+impl<T: Write> Write for Option<T> {
+    fn write(self, out: &mut Output) {
+        self.is_some().write(out);
+        self.into_iter().for_each(|value| value.write(out));
+    }
+}

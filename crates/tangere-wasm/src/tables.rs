@@ -1,0 +1,115 @@
+//! What JavaScript holds handles to.
+
+use tangere::{Character, Pose, Shape, World};
+
+use crate::Done;
+use crate::fault::Fault;
+use crate::input::Input;
+use crate::scene_mesh::SceneMesh;
+
+pub(crate) struct Table<T> {
+    places: Vec<Option<T>>,
+    free: Vec<u32>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { places: Vec::new(), free: Vec::new() }
+    }
+}
+
+impl<T> Table<T> {
+    #[inline(never)]
+    pub(crate) fn insert(&mut self, value: T) -> u32 {
+        let handle = self.free.pop().unwrap_or_else(|| {
+            self.places.push(None);
+            self.places.len() as u32 - 1
+        });
+        self.places[handle as usize] = Some(value);
+        handle
+    }
+
+    pub(crate) fn remove(&mut self, input: &mut Input) -> Done {
+        let handle = input.whole();
+        self.places.get_mut(handle as usize).and_then(Option::take).ok_or(Fault::Handle)?;
+        self.free.push(handle);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(crate) fn get(&self, input: &mut Input) -> Done<&T> {
+        self.places.get(input.count()).and_then(Option::as_ref).ok_or(Fault::Handle)
+    }
+
+    #[inline(never)]
+    pub(crate) fn get_mut(&mut self, input: &mut Input) -> Done<&mut T> {
+        self.places.get_mut(input.count()).and_then(Option::as_mut).ok_or(Fault::Handle)
+    }
+}
+
+pub(crate) enum Held {
+    Plain(Shape),
+    Scene(SceneMesh),
+}
+
+impl Held {
+    pub(crate) fn shape(&self) -> &Shape {
+        match self {
+            Self::Plain(shape) => shape,
+            Self::Scene(mesh) => &mesh.shape,
+        }
+    }
+
+    pub(crate) fn hull(&self) -> Option<&Shape> {
+        if let Self::Scene(mesh) = self { mesh.hull() } else { None }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Tables {
+    pub(crate) shapes: Table<Held>,
+    pub(crate) worlds: Table<World>,
+    pub(crate) characters: Table<Character>,
+}
+
+/// One side of a query.
+pub(crate) struct Side {
+    shape: Shape,
+    pose: Pose,
+}
+
+impl Side {
+    /// Several parts make a compound, whose pieces are in their order.
+    #[inline(never)]
+    fn of(mut parts: impl ExactSizeIterator<Item = Done<(Shape, Pose)>>) -> Done<Self> {
+        let (shape, pose) = if parts.len() == 1 {
+            parts.next().ok_or(Fault::Handle)??
+        } else {
+            (Shape::compound(&parts.collect::<Done<Vec<_>>>()?)?, Pose::IDENTITY)
+        };
+        shape.try_at(pose)?;
+        Ok(Self { shape, pose })
+    }
+
+    #[inline(never)]
+    pub(crate) fn posed(&self) -> tangere::Posed<'_> {
+        self.shape.at(self.pose)
+    }
+}
+
+impl Tables {
+    /// A count of shapes in poses; or 0, a world and a body.
+    #[inline(never)]
+    pub(crate) fn side(&self, input: &mut Input) -> Done<Side> {
+        self.side_of(input, Held::shape)
+    }
+
+    pub(crate) fn side_of(&self, input: &mut Input, choose: fn(&Held) -> &Shape) -> Done<Side> {
+        let count = input.count();
+        if count == 0 {
+            let body = self.worlds.get(input)?.body(input.body()?)?;
+            return Ok(Side { shape: body.shape().clone(), pose: body.pose() });
+        }
+        Side::of((0..count).map(|_| Ok((choose(self.shapes.get(input)?).clone(), input.pose()))))
+    }
+}

@@ -1,0 +1,121 @@
+//! Worlds.
+
+use tangere::{BodyOptions, EventKind, World};
+
+use crate::Done;
+use crate::input::Input;
+use crate::output::Output;
+use crate::tables::Tables;
+
+fn options(input: &mut Input) -> BodyOptions {
+    let mut options = BodyOptions::default();
+    (options.layer, options.mask, options.group) = (input.whole(), input.whole(), input.whole());
+    (options.sensor, options.fast) = (input.flag(), input.flag());
+    options
+}
+
+fn set_poses(world: &mut World, input: &mut Input) -> Done {
+    let count = input.count();
+    let bodies = (0..count).map(|_| input.body()).collect::<Done<Vec<_>>>()?;
+    let poses: Vec<_> = (0..count).map(|_| input.pose()).collect();
+    Ok(world.set_poses(&bodies, &poses)?)
+}
+
+pub(crate) fn world_new(tables: &mut Tables, _: &mut Input, out: &mut Output) -> Done {
+    out.put(tables.worlds.insert(World::new()))
+}
+
+pub(crate) fn world_free(tables: &mut Tables, input: &mut Input, _: &mut Output) -> Done {
+    tables.worlds.remove(input)
+}
+
+pub(crate) fn world_insert(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
+    let (world, shape) = (tables.worlds.get_mut(input)?, tables.shapes.get(input)?.shape());
+    out.put(world.insert_with(shape.clone(), input.pose(), options(input))?)
+}
+
+pub(crate) fn world_remove(tables: &mut Tables, input: &mut Input, _: &mut Output) -> Done {
+    Ok(tables.worlds.get_mut(input)?.remove(input.body()?)?)
+}
+
+pub(crate) fn world_pose(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
+    out.put(tables.worlds.get(input)?.body(input.body()?)?.pose())
+}
+
+pub(crate) fn world_set_poses(tables: &mut Tables, input: &mut Input, _: &mut Output) -> Done {
+    set_poses(tables.worlds.get_mut(input)?, input)
+}
+
+pub(crate) fn world_set_shape(tables: &mut Tables, input: &mut Input, _: &mut Output) -> Done {
+    Ok(tables
+        .worlds
+        .get_mut(input)?
+        .set_shape(input.body()?, tables.shapes.get(input)?.shape().clone())?)
+}
+
+pub(crate) fn world_set_options(tables: &mut Tables, input: &mut Input, _: &mut Output) -> Done {
+    Ok(tables.worlds.get_mut(input)?.set_options(input.body()?, options(input))?)
+}
+
+/// Sets poses first, so that a frame takes one call.
+pub(crate) fn world_update(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
+    let world = tables.worlds.get_mut(input)?;
+    set_poses(world, input)?;
+    world.update();
+    out.put_all(
+        world
+            .events()
+            .iter()
+            .map(|event| (event.kind == EventKind::Started, (event.bodies[0], event.bodies[1]))),
+    )
+}
+
+pub(crate) fn world_collisions(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
+    out.put_all(tables.worlds.get(input)?.collisions())
+}
+
+/// A hit on a mesh is followed by its triangle, in the world and in the mesh's own space.
+pub(crate) fn world_cast_ray(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
+    let world = tables.worlds.get(input)?;
+    let hit = world.cast_ray(&input.ray()?, input.filter());
+    out.put(hit)?;
+    let Some((body, Some(triangle))) = hit.map(|(body, hit)| (body, hit.triangle)) else {
+        return Ok(());
+    };
+    let body = world.body(body)?;
+    out.put_all(body.triangle_at(triangle).zip(body.shape().triangle_at(triangle)))
+}
+
+pub(crate) fn world_sweep(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
+    out.put(tables.worlds.get(input)?.sweep(
+        &tables.side(input)?.posed(),
+        input.vector(),
+        input.filter(),
+    ))
+}
+
+pub(crate) fn world_nearest(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
+    out.put(tables.worlds.get(input)?.nearest(input.vector(), input.filter()))
+}
+
+pub(crate) fn world_intersecting(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
+    out.put_all(
+        tables.worlds.get(input)?.intersecting(&tables.side(input)?.posed(), input.filter()),
+    )
+}
+
+pub(crate) fn world_intersecting_aabb(
+    tables: &mut Tables,
+    input: &mut Input,
+    out: &mut Output,
+) -> Done {
+    out.put_all(tables.worlds.get(input)?.intersecting_aabb(&input.aabb(), input.filter()))
+}
+
+pub(crate) fn world_containing_point(
+    tables: &mut Tables,
+    input: &mut Input,
+    out: &mut Output,
+) -> Done {
+    out.put_all(tables.worlds.get(input)?.containing_point(input.vector(), input.filter()))
+}

@@ -1,0 +1,90 @@
+// A character in a level, with a camera that keeps out of the walls.
+
+import { Character, CollisionHelper, World, bounds, init } from 'tangere/three';
+import {
+  BoxGeometry,
+  CapsuleGeometry,
+  Euler,
+  MathUtils,
+  type Object3D,
+  Raycaster,
+  Vector3,
+} from 'three';
+import { isDown, steering } from './shared/keys.js';
+import { Stopwatch, coordinates, show } from './shared/page.js';
+import { COLORS, camera, everyFrame, mist, renderer, scene, solid, sun } from './shared/stage.js';
+import { findGround, loadModel, onFiles } from './walk/files.js';
+import { courtyard, ferry, moveFerry } from './walk/level.js';
+
+await init();
+
+let level: Object3D = courtyard();
+const figure = solid(new CapsuleGeometry(0.4, 1, 8, 24), COLORS.teal);
+figure.add(solid(new BoxGeometry(0.5, 0.16, 0.3), 0x10162e, 0, 0.5, -0.26));
+const helper = Object.assign(new CollisionHelper(), { visible: false });
+scene.add(level, ferry, figure, helper, sun.target);
+mist(30, 120);
+
+const world = new World().add(level, { static: true }).add(ferry);
+const hero = new Character(figure, world, { radius: 0.4, gravity: 22, jumpHeight: 1.2 });
+
+const start = new Vector3(0, 1, 6);
+let bottom = 0;
+figure.position.copy(start);
+show({ Level: 'courtyard' });
+
+const look = new Euler(-0.35, 0, 0, 'YXZ');
+renderer.domElement.addEventListener('pointermove', ({ buttons, movementX, movementY }) => {
+  if (buttons === 0) return;
+  look.y -= movementX / 200;
+  look.x = MathUtils.clamp(look.x - movementY / 200, -1.4, 0.6);
+});
+addEventListener('keydown', ({ code }) => {
+  if (code === 'KeyC') helper.visible = !helper.visible;
+});
+
+function enter(model: Object3D): void {
+  world.add(model, { static: true }).remove([level, ferry]);
+  scene.remove(level, ferry).add((level = model));
+  bottom = bounds(level)?.bottom ?? 0;
+  figure.position.copy(start.copy(findGround(level, world)).setY(start.y + 1));
+  show({ Level: model.name });
+}
+
+onFiles((files) => {
+  loadModel(files)
+    .then(enter)
+    .catch((error: unknown) => show({ Level: String(error) }));
+});
+
+function followWithCamera(): void {
+  const head = figure.position.clone().setY(figure.position.y + 1.2);
+  const back = new Vector3(0, 0, 1).applyEuler(look);
+  const obstacle = world.castRay(new Raycaster(head, back, 0, 8));
+  camera.position.copy(head).addScaledVector(back, 0.9 * (obstacle?.distance ?? 8));
+  camera.rotation.copy(look);
+  sun.target.position.copy(figure.position).round();
+  sun.position.set(9, 20, 12).add(sun.target.position);
+}
+
+const stopwatch = new Stopwatch();
+let time = 0;
+everyFrame((seconds) => {
+  moveFerry((time += seconds));
+  const velocity = steering().applyAxisAngle(figure.up, look.y).multiplyScalar(5.5);
+  const { ground, hits } = stopwatch.time(() => hero.walk(velocity, seconds, isDown('Space')));
+
+  if (velocity.length() > 0) figure.rotation.y = Math.atan2(-velocity.x, -velocity.z);
+  if (figure.position.y < bottom - 20) {
+    figure.position.copy(start);
+    hero.verticalSpeed = 0;
+  }
+  followWithCamera();
+  if (helper.visible) helper.reset().drawWorld(world).drawShape(hero, COLORS.amber);
+  show({
+    'Standing on': ground === null ? 'nothing' : ground.object.name || 'a mesh',
+    'Stopped by': hits.find(({ normal }) => normal.y < 0.7)?.object.name ?? 'nothing',
+    Position: coordinates(figure.position),
+    'A move': String(stopwatch),
+  });
+});

@@ -1,0 +1,86 @@
+// Calls into WebAssembly: `begin`, write the arguments, `call`, read the results. No other call may
+// come between those steps. Everything that a user gets is a copy, so memory may grow at any time.
+
+import { type ErrorKind, TangereError } from './error.js';
+
+/** One of the module's calls. It returns the address of its results. */
+export type Operation = () => number;
+
+type Exports = Record<string, Operation> & {
+  memory: WebAssembly.Memory;
+  reserve(count: number): number;
+};
+
+/** The argument buffer's usual room, and the most that it keeps after a large call, in numbers. */
+const USUAL_ROOM = 1 << 10;
+const KEPT_ROOM = 1 << 20;
+
+/** The module's calls, by their names in `crates/tangere-wasm`. */
+export let wasm = {} as Exports;
+let refusal: string | undefined = 'tangere is not ready: `await init()` first';
+
+/** All of the module's memory, and places in it. */
+export const wire = { numbers: new Float64Array(0), start: 0, limit: 0, at: 0, end: 0 };
+
+export function connect(instance: WebAssembly.Instance): void {
+  wasm = instance.exports as Exports;
+  refusal = undefined;
+  reserve(USUAL_ROOM);
+}
+
+function reserve(count: number): void {
+  const address = count < 2 ** 28 ? wasm.reserve(count) : 0;
+  if (address === 0) {
+    throw new TangereError('limit', "the arguments do not fit in WebAssembly's memory");
+  }
+  wire.at += (address >>> 3) - wire.start;
+  wire.start = address >>> 3;
+  wire.limit = wire.start + count;
+  followGrowth();
+}
+
+function followGrowth(): void {
+  if (wire.numbers.length === 0) wire.numbers = new Float64Array(wasm.memory.buffer);
+}
+
+export function isReady(): boolean {
+  return refusal === undefined;
+}
+
+export function begin(): void {
+  if (refusal !== undefined) throw new TangereError('init', refusal);
+  if (wire.limit - wire.start > KEPT_ROOM) reserve(USUAL_ROOM);
+  wire.at = wire.start;
+}
+
+/** Makes room for `count` more arguments, and returns where the first goes in `wire.numbers`. */
+export function claim(count: number): number {
+  if (wire.at + count > wire.limit) reserve(Math.ceil(1.25 * (wire.at - wire.start)) + count + 64);
+  wire.at += count;
+  return wire.at - count;
+}
+
+export function call(operation: Operation): void {
+  let results: number;
+  try {
+    results = operation() >>> 3;
+  } catch (cause) {
+    // A trap leaves Rust's state half changed, and only running out of memory should cause one.
+    refusal = `tangere has stopped, most likely for lack of memory (${String(cause)})`;
+    throw new TangereError('limit', refusal);
+  }
+  followGrowth();
+  const count = wire.numbers[results];
+  wire.at = results + 1;
+  wire.end = wire.at + Math.abs(count);
+  if (count < 0) throw fault();
+}
+
+function fault(): TangereError {
+  const text = String.fromCodePoint(...wire.numbers.subarray(wire.at, wire.end));
+  const [kind, argument, index, message] = text
+    .replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase())
+    .split('\n');
+  const place = index === '' ? undefined : Number(index);
+  return new TangereError(kind as ErrorKind, message, argument || undefined, place);
+}

@@ -1,0 +1,103 @@
+// Which triangles of a geometry Three.js draws.
+
+import type { BatchedMesh, BufferGeometry, Mesh } from 'three';
+import { TangereError } from '../error.js';
+import type { Watch } from './watch.js';
+
+/** The triangles of some ranges of a geometry, with only the vertices that they use. */
+export interface Drawn {
+  /** The start and end of each range, in the index, or in the vertices if there is none. */
+  readonly ranges: readonly number[];
+  /** For each vertex here, the geometry's. */
+  readonly vertices: Uint32Array;
+  readonly triangles: Uint32Array;
+}
+
+/** The ranges come after the index, its version and the number of vertices. */
+const FIRST_RANGE = 3;
+
+const batchRange = {} as NonNullable<ReturnType<BatchedMesh['getGeometryRangeAt']>>;
+
+/** Shows a watch all that decides the triangles. `batched` is a geometry's id in a batch, or −1. */
+export function watchDrawn(watch: Watch, mesh: Mesh, batched: number): void {
+  const { index, attributes, drawRange, groups } = mesh.geometry;
+  watch.begin();
+  watch.seeAttribute(index);
+  watch.see(attributes.position.count);
+  const start = Math.max(drawRange.start, 0);
+  const end = Math.min(drawRange.start + drawRange.count, (index ?? attributes.position).count);
+  if (batched >= 0) {
+    (mesh as BatchedMesh).getGeometryRangeAt(batched, batchRange);
+    seeRange(watch, batchRange.start, batchRange.start + batchRange.count);
+  } else if (Array.isArray(mesh.material)) {
+    for (const group of groups) {
+      seeRange(watch, Math.max(group.start, start), Math.min(group.start + group.count, end));
+    }
+  } else {
+    seeRange(watch, start, end);
+  }
+  watch.end();
+}
+
+function seeRange(watch: Watch, start: number, end: number): void {
+  watch.see(start);
+  watch.see(end > start ? end - ((end - start) % 3) : start);
+}
+
+/** Reads the triangles that `watch` has just been shown. */
+export function readDrawn(watch: Watch, { index, attributes }: BufferGeometry): Drawn {
+  const ranges = withoutRepeats(watch.values.slice(FIRST_RANGE) as number[]);
+  const vertexCount = attributes.position.count;
+  const triangles = new Uint32Array(
+    ranges.reduce((sum, edge, at) => (at % 2 === 0 ? sum - edge : sum + edge), 0),
+  );
+  let [filled, lowest, highest] = [0, vertexCount, 0];
+  for (let range = 0; range < ranges.length; range += 2) {
+    for (let at = ranges[range]; at < ranges[range + 1]; at++) {
+      const vertex = index === null ? at : index.getX(at);
+      if (!(vertex >= 0 && vertex < vertexCount)) {
+        const face = Math.floor(at / 3);
+        const message = `face ${face} uses vertex ${vertex}, but the geometry has ${vertexCount} vertices`;
+        throw new TangereError('index', message, 'index', face);
+      }
+      triangles[filled++] = vertex;
+      lowest = Math.min(lowest, vertex);
+      highest = Math.max(highest, vertex);
+    }
+  }
+  // Numbered from 1, so that 0 is a vertex not yet met.
+  const numbers = new Uint32Array(Math.max(highest - lowest + 1, 0));
+  const vertices = new Uint32Array(numbers.length);
+  let count = 0;
+  for (let at = 0; at < triangles.length; at++) {
+    const vertex = triangles[at];
+    if (numbers[vertex - lowest] === 0) {
+      vertices[count] = vertex;
+      numbers[vertex - lowest] = ++count;
+    }
+    triangles[at] = numbers[vertex - lowest] - 1;
+  }
+  return { ranges, vertices: vertices.slice(0, count), triangles };
+}
+
+/** Groups may draw a triangle twice, and a solid whose faces all count twice would have no inside. */
+function withoutRepeats(edges: number[]): number[] {
+  const ranges: [number, number][] = [];
+  for (let at = 0; at < edges.length; at += 2) ranges.push([edges[at], edges[at + 1]]);
+  const merged: number[] = [];
+  for (const [start, end] of ranges.sort((a, b) => a[0] - b[0])) {
+    const last = merged.length - 1;
+    if (start <= merged[last] && (merged[last] - start) % 3 === 0)
+      merged[last] = Math.max(merged[last], end);
+    else merged.push(start, end);
+  }
+  return merged;
+}
+
+/** Where a triangle starts in the geometry's index. A third of that is Three.js's `faceIndex`. */
+export function offsetOf({ ranges }: Drawn, triangle: number): number {
+  let [rest, range] = [3 * triangle, 0];
+  for (; rest >= ranges[range + 1] - ranges[range]; range += 2)
+    rest -= ranges[range + 1] - ranges[range];
+  return ranges[range] + rest;
+}

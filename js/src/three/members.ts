@@ -1,0 +1,160 @@
+// Keeping a world's bodies in step with the objects that were added to it.
+
+import type { Matrix4, Object3D } from 'three';
+import type { Body, BodyOptions } from '../body.js';
+import { TangereError } from '../error.js';
+import { World } from '../world.js';
+import { blame } from './blame.js';
+import { type Part, partOf } from './parts.js';
+import type { Tree } from './trees.js';
+import { type Visitor, checkMatrix, walk } from './walk.js';
+
+/** What events are about: an added object, or one instance. It counts its touching parts by neighbour. */
+export type Unit = Map<Unit, number>;
+
+/** A mesh or instance, as its body was last told of it. */
+export interface Member {
+  readonly part: Part;
+  readonly unit: Unit;
+  readonly body: Body<Member>;
+  readonly elements: Float64Array;
+  tree: Tree;
+  hasMoved: boolean;
+  /** The last reading of its root that met it. */
+  seenAt: number;
+}
+
+export function memberOf(body: Body<Member>): Member {
+  return body.user as Member;
+}
+
+/** An object that was added, and its members. */
+export class Entry implements Visitor {
+  /** By instance, with a plain mesh at 0. */
+  private readonly members = new Map<Object3D, (Member | undefined)[]>();
+  private readonly unit: Unit = new Map();
+  private readings = 0;
+  private count = 0;
+  private seen = 0;
+
+  constructor(
+    private readonly all: Members,
+    readonly root: Object3D,
+    public options: Required<BodyOptions>,
+    public isStatic: boolean,
+  ) {}
+
+  read(): void {
+    this.readings++;
+    this.seen = 0;
+    walk(this.root, this);
+    if (this.seen !== this.count) this.removeWhere((member) => member.seenAt !== this.readings);
+  }
+
+  skips(object: Object3D): boolean {
+    return this.all.entries.has(object) || this.all.walkers.has(object);
+  }
+
+  visit(object: Object3D, instance: number, tree: Tree, matrix: Matrix4): void {
+    const member =
+      this.members.get(object)?.[instance + 1] ?? this.insert(object, instance, tree, matrix);
+    const [now, before] = [matrix.elements, member.elements];
+    for (let at = 0; at < 16; at++) {
+      if (now[at] === before[at]) continue;
+      checkMatrix(object, instance, matrix);
+      for (; at < 16; at++) before[at] = now[at];
+      if (!member.hasMoved) this.all.moved.push(member);
+      member.hasMoved = true;
+    }
+    if (member.tree !== tree) {
+      this.all.core.setShape(member.body, tree.shape);
+      member.tree = tree;
+    }
+    member.seenAt = this.readings;
+    this.seen++;
+  }
+
+  *bodies(): Generator<Body<Member>> {
+    for (const list of this.members.values())
+      for (const member of list) if (member) yield member.body;
+  }
+
+  removeWhere(isGone: (member: Member) => boolean): void {
+    for (const [object, list] of this.members) {
+      list.forEach((member, at) => {
+        if (member === undefined || !isGone(member)) return;
+        this.all.core.remove(member.body);
+        list[at] = undefined;
+        this.count--;
+      });
+      if (list.every((member) => member === undefined)) this.members.delete(object);
+    }
+  }
+
+  private insert(object: Object3D, instance: number, tree: Tree, matrix: Matrix4): Member {
+    checkMatrix(object, instance, matrix);
+    let body: Body<Member>;
+    try {
+      body = this.all.core.insert(tree.shape, matrix, this.options);
+    } catch (error) {
+      throw blame(object, error, instance);
+    }
+    const member: Member = {
+      part: partOf(this.root, object, instance),
+      unit: instance < 0 ? this.unit : new Map<Unit, number>(),
+      body,
+      elements: new Float64Array(matrix.elements),
+      tree,
+      hasMoved: false,
+      seenAt: 0,
+    };
+    const list = this.members.get(object) ?? [];
+    this.members.set(object, list);
+    body.user = list[instance + 1] = member;
+    this.count++;
+    return member;
+  }
+}
+
+/** All of a world's entries. */
+export class Members {
+  readonly core = new World<Member>();
+  readonly entries = new Map<Object3D, Entry>();
+  /** The objects of characters, which are no part of the level that they may be children of. */
+  readonly walkers = new WeakSet<Object3D>();
+  /** Those whose bodies do not know of their new poses yet. */
+  moved: Member[] = [];
+  private poses = new Float64Array(0);
+
+  /** Reads the entries that these objects are in, since what belongs to those has changed. */
+  readAround(objects: Iterable<Object3D>): void {
+    const around = new Set<Entry | undefined>();
+    for (const object of objects)
+      object.traverseAncestors((above) => around.add(this.entries.get(above)));
+    for (const entry of around) entry?.read();
+  }
+
+  readMoving(): void {
+    for (const entry of this.entries.values()) if (!entry.isStatic) entry.read();
+  }
+
+  /** Gives the bodies their new poses, in one call, which with `update` also finds the collisions. */
+  send(update: boolean): void {
+    if (!update && this.moved.length === 0) return;
+    const moved = this.moved.filter(({ body }) => !body.isRemoved);
+    if (this.poses.length < 16 * moved.length) this.poses = new Float64Array(32 * moved.length);
+    const bodies = moved.map(({ body, elements }, index) => {
+      for (let at = 0; at < 16; at++) this.poses[16 * index + at] = elements[at];
+      return body;
+    });
+    try {
+      this.core[update ? 'update' : 'setPoses'](bodies, this.poses.subarray(0, 16 * moved.length));
+    } catch (error) {
+      if (!(error instanceof TangereError) || error.index === undefined) throw error;
+      const { object, instanceId, batchId } = moved[error.index].part;
+      throw blame(object, error, instanceId ?? batchId);
+    }
+    for (const member of moved) member.hasMoved = false;
+    this.moved = [];
+  }
+}

@@ -1,0 +1,190 @@
+// Questions about two objects, where they are now. All results are in world space.
+
+import { Vector3 } from 'three';
+import type { Aabb, Face } from '../aabb.js';
+import { begin, wasm } from '../bridge.js';
+import { putVector, vector } from '../put.js';
+import { askOptional, takeContact, takeSweepHit } from '../take.js';
+import type { Features, Vec3, Vec3Like } from '../types.js';
+import { Pieces, type Spot, type Target } from './parts.js';
+
+/** The closest points of two objects. If they intersect, both are one point that they share. */
+export interface ClosestPoints {
+  distance: number;
+  a: Spot;
+  b: Spot;
+}
+
+/** The least move that leaves two objects just touching: move the second by `normal * depth`. */
+export interface Contact {
+  depth: number;
+  /** A unit vector from the first object to the second. */
+  normal: Vector3;
+  /** The point of each that is deepest in the other. */
+  a: Spot;
+  b: Spot;
+}
+
+/** Where a moving object first hits another. */
+export interface SweepHit {
+  /** The share of the move that is free, from 0 to 1. */
+  fraction: number;
+  point: Vector3;
+  /** A unit vector that faces the object that moved. */
+  normal: Vector3;
+  /** What moved, and what it hit. */
+  a: Spot;
+  b: Spot;
+}
+
+/** The least move of the second object's bounding box that leaves the two boxes just touching. */
+export interface BoxContact {
+  /** The face of the first object's box that was hit. */
+  face: Face;
+  depth: number;
+  /** The face's outward normal. */
+  normal: Vector3;
+  /** The move: `normal * depth`. */
+  push: Vector3;
+}
+
+/** A piece of the curve along which two surfaces meet. */
+export interface IntersectionSegment {
+  start: Vector3;
+  end: Vector3;
+  /** The two faces, at `start`. */
+  a: Spot;
+  b: Spot;
+}
+
+/** `undefined` if either has nothing to collide with, as a model that is still loading. */
+function open(a: Target, b: Target): [Pieces, Pieces] | undefined {
+  begin();
+  const pair: [Pieces, Pieces] = [new Pieces(a, 'a', b), new Pieces(b, 'b', a)];
+  return pair[0].isEmpty || pair[1].isEmpty ? undefined : pair;
+}
+
+function spots(
+  [a, b]: [Pieces, Pieces],
+  { pieces, triangles }: Features,
+  points: [Vec3, Vec3],
+): { a: Spot; b: Spot } {
+  return {
+    a: a.spot(pieces[0], triangles[0], points[0]),
+    b: b.spot(pieces[1], triangles[1], points[1]),
+  };
+}
+
+/** Whether two objects share a point. Touching counts, and so does being inside closed geometry. */
+export function intersects(a: Target, b: Target): boolean {
+  const pair = open(a, b);
+  return pair?.[0].intersects(pair[1]) ?? false;
+}
+
+/** The distance between two objects: 0 exactly when they intersect, and `Infinity` if one is empty. */
+export function distance(a: Target, b: Target): number {
+  const pair = open(a, b);
+  return pair?.[0].distance(pair[1]) ?? Infinity;
+}
+
+/** Whether two objects are at most `distance` apart. It is faster than measuring. */
+export function isWithin(a: Target, b: Target, distance: number): boolean {
+  const pair = open(a, b);
+  return pair?.[0].isWithin(pair[1], distance) ?? false;
+}
+
+/** The closest points of two objects, unless one is empty. */
+export function closestPoints(a: Target, b: Target): ClosestPoints | null {
+  const pair = open(a, b);
+  if (pair === undefined) return null;
+  const closest = pair[0].closestPoints(pair[1]);
+  return { distance: closest.distance, ...spots(pair, closest, closest.points) };
+}
+
+/**
+ * The contact of two objects, exactly when they intersect. It parts two convex meshes wholly. Of
+ * other meshes it parts the deepest triangle, so repeat it, or give them a simpler collider.
+ */
+export function contact(a: Target, b: Target): Contact | null {
+  const pair = open(a, b);
+  if (pair === undefined) return null;
+  begin();
+  pair[0].put();
+  pair[1].put();
+  const found = askOptional(wasm.scene_contact, takeContact);
+  return (
+    found && {
+      depth: found.depth,
+      normal: new Vector3(...found.normal),
+      ...spots(pair, found, found.points),
+    }
+  );
+}
+
+/** Where `a` first hits `b` on a straight move, at any speed. From a touch, it hits only if it moves deeper. */
+export function sweep(a: Target, motion: Vec3Like, b: Target): SweepHit | null {
+  const [pair, checked] = [open(a, b), vector(motion, 'motion')];
+  if (pair === undefined) return null;
+  begin();
+  pair[0].put();
+  putVector(checked, 'motion');
+  pair[1].put();
+  const hit = askOptional(wasm.scene_sweep, takeSweepHit);
+  if (hit === null) return null;
+  const { fraction, point, normal } = hit;
+  return {
+    fraction,
+    point: new Vector3(...point),
+    normal: new Vector3(...normal),
+    ...spots(pair, hit, [point, point]),
+  };
+}
+
+/** Where the surfaces of two objects meet. Fitted shapes have no faces, and give nothing. */
+export function intersectionSegments(a: Target, b: Target): IntersectionSegment[] {
+  const pair = open(a, b);
+  if (pair === undefined) return [];
+  const [firsts, seconds] = pair.map(({ all }) =>
+    all.map(({ tree, elements }) => tree.shape.at(elements)),
+  );
+  const segments: IntersectionSegment[] = [];
+  for (const [i, first] of firsts.entries()) {
+    if (seconds.length > 1 && !first.intersects(pair[1])) continue;
+    for (const [j, second] of seconds.entries()) {
+      for (const {
+        points: [start, end],
+        triangles,
+      } of first.intersectionSegments(second)) {
+        const faces = spots(pair, { pieces: [i, j], triangles }, [start, start]);
+        segments.push({ start: new Vector3(...start), end: new Vector3(...end), ...faces });
+      }
+    }
+  }
+  return segments;
+}
+
+/** Whether a point is on an object, or inside its closed geometry. */
+export function containsPoint(target: Target, point: Vec3Like): boolean {
+  begin();
+  const [pieces, checked] = [new Pieces(target, 'target'), vector(point, 'point')];
+  return !pieces.isEmpty && pieces.containsPoint(checked);
+}
+
+/**
+ * The smallest axis-aligned box around an object, unless it is empty. Its faces are at `top`,
+ * `bottom`, `front`, `back`, `left` and `right`.
+ */
+export function bounds(target: Target): Aabb | null {
+  begin();
+  const pieces = new Pieces(target, 'target');
+  return pieces.isEmpty ? null : pieces.bounds();
+}
+
+/** Tests the bounding boxes of two objects, and says which face of the first was hit. */
+export function boxContact(a: Target, b: Target): BoxContact | null {
+  const pair = open(a, b);
+  const found = pair?.[0].bounds().contact(pair[1].bounds());
+  return found
+    ? { ...found, normal: new Vector3(...found.normal), push: new Vector3(...found.push) }
+    : null;
+}

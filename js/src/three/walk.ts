@@ -1,0 +1,186 @@
+// Opening an object into the meshes and instances that collide, where they are now.
+
+import {
+  BackSide,
+  type BatchedMesh,
+  type InstancedMesh,
+  type LOD,
+  type Material,
+  Matrix4,
+  type Mesh,
+  type Object3D,
+  Vector3,
+} from 'three';
+import { TangereError } from '../error.js';
+import { matrixFault } from '../put.js';
+import { blame } from './blame.js';
+import { type Collider, colliderOf } from './collider.js';
+import { isCollapsed, place, placeWithParents } from './place.js';
+import { type Form, type Tree, fit, treeOf } from './trees.js';
+
+export interface Visitor {
+  /** Whether to leave out something below the root, with all that is in it. */
+  skips(object: Object3D): boolean;
+  /** `instance` is −1 for a plain mesh. `matrix` is lent, and has not been checked. */
+  visit(object: Object3D, instance: number, tree: Tree, matrix: Matrix4): void;
+  /** A form for all meshes, whatever their colliders say. */
+  readonly form?: Form;
+}
+
+const instanceMatrix = new Matrix4();
+
+/** With `only`, it visits that instance of the root, or for −1 the root without its children. */
+export function walk(root: Object3D, visitor: Visitor, only?: number): void {
+  placeWithParents(root.parent);
+  let solid: boolean | undefined;
+  for (let above = root.parent; above !== null && solid === undefined; above = above.parent) {
+    solid = ownCollider(above).solid;
+  }
+  descend(root, ownCollider(root), solid, visitor, only);
+}
+
+export function checkMatrix(object: Object3D, instance: number, { elements }: Matrix4): void {
+  const fault = matrixFault(elements);
+  if (fault === undefined) return;
+  throw blame(
+    object,
+    new TangereError('number', `its world matrix ${fault}`, 'matrixWorld'),
+    instance,
+  );
+}
+
+function ownCollider(object: Object3D): Collider {
+  try {
+    return colliderOf(object);
+  } catch (error) {
+    throw blame(object, error);
+  }
+}
+
+function descend(
+  object: Object3D,
+  collider: Collider,
+  inherited: boolean | undefined,
+  visitor: Visitor,
+  only?: number,
+): void {
+  place(object);
+  const solid = collider.solid ?? inherited;
+  const shape = visitor.form ?? collider.shape ?? 'mesh';
+  // Wide lines are meshes to the renderer only.
+  if (
+    (object as Partial<Mesh>).isMesh === true &&
+    !('isLineSegments2' in object || 'isWireframe' in object)
+  ) {
+    const mesh = object as Mesh;
+    const form =
+      shape !== 'mesh' ? shape : (solid ?? !isInsideOut(mesh.material)) ? 'solid' : 'surface';
+    visitMesh(mesh, form, visitor, only);
+  } else if (shape !== 'mesh' && visitor.form === undefined) {
+    const tree = isCollapsed(object.matrixWorld.elements)
+      ? undefined
+      : fitGroup(object, collider, shape);
+    if (tree !== undefined) visitor.visit(object, -1, tree, object.matrixWorld);
+    return;
+  }
+  if (only !== undefined) return;
+  const { levels } = object as Partial<LOD>;
+  for (const child of object.children) {
+    if (visitor.skips(child) || (levels !== undefined && isCoarse(levels, child))) continue;
+    const own = ownCollider(child);
+    if (own.ignore !== true) descend(child, own, solid, visitor);
+  }
+}
+
+function isCoarse(levels: LOD['levels'], child: Object3D): boolean {
+  return levels.findIndex((level) => level.object === child) > 0;
+}
+
+function isInsideOut(material: Material | Material[]): boolean {
+  return Array.isArray(material) ? material.every(isInsideOut) : material.side === BackSide;
+}
+
+function visitMesh(mesh: Mesh, form: Form, visitor: Visitor, only: number | undefined): void {
+  if ((mesh as Partial<BatchedMesh>).isBatchedMesh === true) {
+    visitBatch(mesh as BatchedMesh, form, visitor, only);
+  } else if ((mesh as Partial<InstancedMesh>).isInstancedMesh === true) {
+    visitInstances(mesh as InstancedMesh, form, visitor, only);
+  } else if (!isCollapsed(mesh.matrixWorld.elements)) {
+    const tree = namedTree(mesh, form, -1, -1);
+    if (tree !== undefined) visitor.visit(mesh, -1, tree, mesh.matrixWorld);
+  }
+}
+
+function namedTree(mesh: Mesh, form: Form, instance: number, batched: number): Tree | undefined {
+  try {
+    return treeOf(mesh, form, instance, batched);
+  } catch (error) {
+    throw blame(mesh, error);
+  }
+}
+
+function visitInstances(mesh: InstancedMesh, form: Form, visitor: Visitor, only = -1): void {
+  const count = Math.min(mesh.count, mesh.instanceMatrix.count);
+  const shared = mesh.morphTexture ? undefined : namedTree(mesh, form, -1, -1);
+  const end = only < 0 ? count : Math.min(only + 1, count);
+  for (let instance = Math.max(only, 0); instance < end; instance++) {
+    const tree = mesh.morphTexture ? namedTree(mesh, form, instance, -1) : shared;
+    visitInstance(mesh, instance, tree, visitor);
+  }
+}
+
+function visitBatch(mesh: BatchedMesh, form: Form, visitor: Visitor, only = -1): void {
+  // The public way to tell a deleted instance is to catch an exception, which is far too slow.
+  const states = (mesh as unknown as { _instanceInfo: { active: boolean; visible: boolean }[] })
+    ._instanceInfo;
+  const trees = new Map<number, Tree | undefined>();
+  const end = only < 0 ? states.length : Math.min(only + 1, states.length);
+  for (let instance = Math.max(only, 0); instance < end; instance++) {
+    if (!states[instance].active || !states[instance].visible) continue;
+    const batched = mesh.getGeometryIdAt(instance);
+    if (!trees.has(batched)) trees.set(batched, namedTree(mesh, form, -1, batched));
+    visitInstance(mesh, instance, trees.get(batched), visitor);
+  }
+}
+
+function visitInstance(
+  mesh: InstancedMesh | BatchedMesh,
+  instance: number,
+  tree: Tree | undefined,
+  visitor: Visitor,
+): void {
+  mesh.getMatrixAt(instance, instanceMatrix);
+  instanceMatrix.premultiply(mesh.matrixWorld);
+  if (tree !== undefined && !isCollapsed(instanceMatrix.elements)) {
+    visitor.visit(mesh, instance, tree, instanceMatrix);
+  }
+}
+
+const groupFits = new WeakMap<Object3D, { collider: Collider; tree: Tree }>();
+
+/** It is fitted again only for a new collider, since a group's contents move all the time. */
+function fitGroup(group: Object3D, collider: Collider, form: Form): Tree | undefined {
+  const before = groupFits.get(group);
+  if (before?.collider === collider) return before.tree;
+  const points: number[] = [];
+  const [toGroup, point] = [group.matrixWorld.clone().invert(), new Vector3()];
+  walk(group, {
+    form: 'hull',
+    skips: () => false,
+    visit(object, instance, { shape }, matrix) {
+      checkMatrix(object, instance, matrix);
+      const [corners, within] = [shape.corners(), toGroup.clone().multiply(matrix)];
+      for (let at = 0; at < corners.length; at += 3) {
+        points.push(...point.fromArray(corners, at).applyMatrix4(within));
+      }
+    },
+  });
+  if (points.length === 0) return undefined;
+  try {
+    const tree = { shape: fit(form, points), drawn: undefined };
+    groupFits.set(group, { collider, tree });
+    return tree;
+  } catch (error) {
+    throw blame(group, error);
+  }
+}

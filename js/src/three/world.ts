@@ -1,0 +1,278 @@
+import { EventDispatcher, type Object3D, type Ray, type Raycaster, Vector3 } from 'three';
+import { type Body, DEFAULT_OPTIONS, changedOptions } from '../body.js';
+import { call, wasm } from '../bridge.js';
+import { TangereError, checkKeys, wrongType } from '../error.js';
+import { flag, put, putNumber, putVector, vector } from '../put.js';
+import { takeFlag, takeRayHit } from '../take.js';
+import type { Vec3Like } from '../types.js';
+import { FILTER_KEYS, type Filter as BodyFilter } from '../world.js';
+import { blame } from './blame.js';
+import { checkObject } from './collider.js';
+import { Entry, type Member, Members, memberOf } from './members.js';
+import { type Part, Pieces, type Spot, type Target, spotOn } from './parts.js';
+import type { SweepHit } from './queries.js';
+import { type RayHit, describeHit } from './ray-hit.js';
+
+/** How an object takes part in a world. */
+export interface ObjectOptions {
+  /** It is read now, and again only by `refresh(object)`, so a large level costs nothing a frame. */
+  readonly static?: boolean;
+  /** A sensor has events, but characters pass through it, and queries do by default. */
+  readonly sensor?: boolean;
+  /** A fast object also collides with what it passed through since the last update. */
+  readonly fast?: boolean;
+  /** The layers that it is in, a bit each. The default is 1. These are not Three.js's `layers`. */
+  readonly layer?: number;
+  /** The layers that it collides with; all by default. Each of two must be in the other's mask. */
+  readonly mask?: number;
+}
+
+/** Which objects a query sees. The default is all but sensors. */
+export interface Filter {
+  /** An object must be in one of these layers. */
+  readonly mask?: number;
+  /** Whether sensors count. */
+  readonly sensors?: boolean;
+  /** An added object to leave out, such as the one that is asking. */
+  readonly except?: Object3D | undefined;
+}
+
+/** The same, for a ray. */
+export interface RayFilter extends Filter {
+  /** Hit only front faces. By default a ray hits both sides, whatever the material draws. */
+  readonly frontFacesOnly?: boolean;
+}
+
+/** Two added objects or instances, by the first parts of them to touch or the last to part. */
+export interface Collision {
+  readonly a: Part;
+  readonly b: Part;
+}
+
+/** What a {@link World} dispatches. */
+export interface WorldEventMap {
+  started: Collision;
+  stopped: Collision;
+}
+
+const RAY_FILTER_KEYS = [...FILTER_KEYS, 'frontFacesOnly'];
+
+/**
+ * Objects that collide with each other. The meshes within one object do not, but the instances of
+ * an `InstancedMesh` or `BatchedMesh` that is itself added do.
+ */
+export class World extends EventDispatcher<WorldEventMap> {
+  /**
+   * Whether each query first reads every object that is not static, so that it sees them where they
+   * are. Turn it off for many queries among many objects: they then see the last `update` or `refresh`.
+   */
+  autoRefresh = true;
+
+  /** @internal */
+  readonly members = new Members();
+  private groups = 0;
+
+  /** Adds objects, each with all that is in it, now or later. Adding one again changes its options. */
+  add(objects: Object3D | readonly Object3D[], options: ObjectOptions = {}): this {
+    checkKeys('options', options, ['static', 'sensor', 'fast', 'layer', 'mask']);
+    const { static: isStatic = false, ...rest } = options;
+    const settings = changedOptions(DEFAULT_OPTIONS, rest);
+    const { entries, core } = this.members;
+    const list = this.listOf(objects);
+    flag(isStatic, 'static');
+
+    const added = new Set(list.filter((object) => !entries.has(object)));
+    for (const object of added) {
+      const group =
+        'isInstancedMesh' in object || 'isBatchedMesh' in object
+          ? 0
+          : (this.groups = (this.groups % 0xffffffff) + 1);
+      entries.set(object, new Entry(this.members, object, { ...settings, group }, isStatic));
+    }
+    try {
+      for (const object of list) entries.get(object)?.read();
+    } catch (error) {
+      this.remove([...added]);
+      throw error;
+    }
+    for (const entry of list.map((object) => entries.get(object) as Entry)) {
+      entry.isStatic = isStatic;
+      if (added.has(entry.root)) continue;
+      entry.options = { ...settings, group: entry.options.group };
+      for (const body of entry.bodies()) core.setOptions(body, entry.options);
+    }
+    this.members.readAround(added);
+    return this;
+  }
+
+  /** The next update reports that their collisions have stopped. Objects that are not here are ignored. */
+  remove(objects: Object3D | readonly Object3D[]): this {
+    for (const object of this.listOf(objects)) {
+      this.members.entries.get(object)?.removeWhere(() => true);
+      this.members.entries.delete(object);
+    }
+    return this;
+  }
+
+  /** Whether this very object was added. */
+  has(object: Object3D): boolean {
+    return this.members.entries.has(object);
+  }
+
+  /** The objects that were added. */
+  objects(): Object3D[] {
+    return [...this.members.entries.keys()];
+  }
+
+  /** Reads an added object again, static or not; or with none, all that are not static. It sends no events. */
+  refresh(object?: Object3D): void {
+    if (object === undefined) this.members.readMoving();
+    else this.entryOf(object).read();
+    this.members.send(false);
+  }
+
+  /** Finds what collides now, and dispatches `stopped` and then `started` events. Call it once a frame. */
+  update(): void {
+    this.members.readMoving();
+    this.members.send(true);
+    const events = this.members.core.events();
+    const [started, stopped]: Collision[][] = [[], []];
+    // Starts are counted first, so that rolling from one mesh of a group to the next is no event.
+    for (const [kind, step, found] of [
+      ['started', 1, started],
+      ['stopped', -1, stopped],
+    ] as const) {
+      for (const event of events) {
+        if (event.kind !== kind) continue;
+        const [a, b] = [memberOf(event.bodies[0]), memberOf(event.bodies[1])];
+        if (countTouch(a, b, step)) found.push({ a: a.part, b: b.part });
+      }
+    }
+    for (const { a, b } of stopped) this.dispatchEvent({ type: 'stopped', a, b });
+    for (const { a, b } of started) this.dispatchEvent({ type: 'started', a, b });
+  }
+
+  /** Every pair of meshes or instances that collided at the last update. `contact(a, b)` says how. */
+  collisions(): Collision[] {
+    return this.members.core
+      .collisions()
+      .map(([a, b]) => ({ a: memberOf(a).part, b: memberOf(b).part }));
+  }
+
+  /** The nearest hit of a `Ray`, or of a `Raycaster` between its `near` and `far`. */
+  castRay(ray: Raycaster | Ray, filter?: RayFilter): RayHit | null {
+    const {
+      ray: line = ray as Ray,
+      near = 0,
+      far = Infinity,
+    } = (ray as Partial<Raycaster> | undefined) ?? {};
+    if ((line as Ray | undefined)?.origin === undefined)
+      throw wrongType('ray', ray, 'a Raycaster or a Ray');
+    const [{ core }, bodies] = [this.members, this.prepare(filter, RAY_FILTER_KEYS)];
+    const direction = vector(line.direction, 'direction');
+    const length = Math.sqrt(direction[0] ** 2 + direction[1] ** 2 + direction[2] ** 2);
+    core.handle.begin();
+    putVector(
+      near === 0 || length === 0 ? line.origin : line.at(near / length, new Vector3()),
+      'origin',
+    );
+    putVector(direction, 'direction');
+    putNumber((far - near) / length, 'far');
+    put(Number(flag(filter?.frontFacesOnly ?? false, 'frontFacesOnly')));
+    core.putFilter(bodies);
+    call(wasm.world_cast_ray);
+    if (!takeFlag()) return null;
+    const [member, hit] = [memberOf(core.takeBody()), takeRayHit()];
+    return describeHit(member, hit, near + hit.t * length);
+  }
+
+  /** What a target first hits on a straight move. If it was added, it does not hit itself. */
+  sweep(target: Target, motion: Vec3Like, filter?: Filter): SweepHit | null {
+    const bodies = this.prepare(this.without(target, filter));
+    const [pieces, checked] = [new Pieces(target, 'target'), vector(motion, 'motion')];
+    const hit = pieces.isEmpty ? null : this.members.core.sweep(pieces, checked, bodies);
+    if (hit === null) return null;
+    const { fraction, point, normal, triangles } = hit;
+    const { part, tree } = memberOf(hit.body);
+    const [a, b] = [
+      pieces.spot(hit.pieces[0], triangles[0], point),
+      spotOn(part, tree, triangles[1], point),
+    ];
+    return { fraction, point: new Vector3(...point), normal: new Vector3(...normal), a, b };
+  }
+
+  /** The meshes and instances that a target intersects. If it was added, its own are left out. */
+  intersecting(target: Target, filter?: Filter): Part[] {
+    const bodies = this.prepare(this.without(target, filter));
+    const pieces = new Pieces(target, 'target');
+    const found = pieces.isEmpty ? [] : this.members.core.intersecting(pieces, bodies);
+    return found.map((body) => memberOf(body).part);
+  }
+
+  /** The place that is nearest to a point, unless the world is empty. */
+  nearest(point: Vec3Like, filter?: Filter): (Spot & { distance: number }) | null {
+    const found = this.members.core.nearest(point, this.prepare(filter));
+    if (found === null) return null;
+    const { part, tree } = memberOf(found.body);
+    return { ...spotOn(part, tree, found.triangle, found.point), distance: found.distance };
+  }
+
+  /** Frees it now, not when it is collected. Its objects and their geometries are untouched. */
+  dispose(): void {
+    this.members.entries.clear();
+    this.members.core.dispose();
+  }
+
+  /** @internal One of an object's bodies, which stands for all since they are a group. */
+  bodyOf(object: Object3D): Body | undefined {
+    const entry = this.members.entries.get(object);
+    if (entry?.options.group === 0) {
+      throw blame(
+        object,
+        new TangereError('type', 'its instances cannot be left out as one: use a mask'),
+      );
+    }
+    return entry?.bodies().next().value as Body | undefined;
+  }
+
+  private without(target: Target, filter: Filter = {}): Filter {
+    const group = this.members.entries.get(target as Object3D)?.options.group ?? 0;
+    return group === 0 ? filter : { except: target as Object3D, ...filter };
+  }
+
+  private prepare(filter: Filter | undefined, keys = FILTER_KEYS): BodyFilter | undefined {
+    if (this.autoRefresh) this.members.readMoving();
+    this.members.send(false);
+    if (filter === undefined) return undefined;
+    checkKeys('filter', filter, keys);
+    const { mask = -1, sensors = false, except } = filter;
+    return { mask, sensors, except: except && this.bodyOf(this.entryOf(except).root) };
+  }
+
+  private entryOf(object: Object3D): Entry {
+    checkObject(object, 'object');
+    const entry = this.members.entries.get(object);
+    if (entry !== undefined) return entry;
+    throw blame(object, new TangereError('stale', 'it has not been added to this world'));
+  }
+
+  private listOf(objects: Object3D | readonly Object3D[]): readonly Object3D[] {
+    this.members.core.handle.check();
+    const list = (Array.isArray(objects) ? objects : [objects]) as Object3D[];
+    for (const object of list) checkObject(object, 'object');
+    return list;
+  }
+}
+
+/** Returns whether these are the first parts of their units to touch, or the last to part. */
+function countTouch(a: Member, b: Member, step: 1 | -1): boolean {
+  const count = (a.unit.get(b.unit) ?? 0) + step;
+  if (count === 0) {
+    a.unit.delete(b.unit);
+    b.unit.delete(a.unit);
+  } else {
+    a.unit.set(b.unit, count);
+    b.unit.set(a.unit, count);
+  }
+  return count === (step === 1 ? 1 : 0);
+}

@@ -1,0 +1,170 @@
+// A seeded scene is recorded at the door of the shipped module, and then replayed natively.
+
+import { execFileSync } from 'node:child_process';
+import { Aabb, Character, Pose, Shape, Triangle, World, batch, init } from 'tangere';
+import * as scene from 'tangere/three';
+import { SphereGeometry, TorusKnotGeometry } from 'three';
+import { expect, test } from 'vitest';
+import { wasm, wire } from '../dist/bridge.js';
+import { CUBE, ROOT, seeded, spyOnModule } from './support/helpers.js';
+import { mesh } from './support/scene.js';
+
+const spy = spyOnModule();
+await init();
+const random = seeded(9);
+const pose = () =>
+  Pose.from(random.vector(1.5), random.vector(1, 4)).withScale(
+    random() < 0.5 ? [1, 1, 1] : [random(0.5, 2), -1, 1],
+  );
+const ray = () => ({ origin: random.vector(2), direction: random.vector() });
+const attempts = (count, work) => Array.from({ length: count }, work);
+
+function values() {
+  const [box, other] = attempts(2, () => Aabb.fromCorners(random.vector(), random.vector()));
+  const [a, b] = attempts(2, () => new Triangle(...attempts(3, () => random.vector())));
+  pose()
+    .multiply(Pose.fromAxisAngle(random.vector(), random(-99, 99)))
+    .inverse()
+    .interpolate(pose(), random())
+    .transformPoint(random.vector());
+  for (const name of ['intersects', 'contains', 'intersection', 'union', 'contact', 'distance'])
+    box[name](other);
+  for (const name of ['area', 'normal', 'intersects', 'intersection', 'closestPoints']) a[name](b);
+  for (const name of ['containsPoint', 'closestPoint', 'intersectsSegment'])
+    a[name](random.vector(), random.vector());
+  for (const value of [box, a]) value.castRay(ray());
+  const sides = {
+    boxesIntersect: [6, 6],
+    boxesContainPoints: [6, 3],
+    boxesCastRays: [6, 6],
+    trianglesIntersect: [9, 9],
+    trianglesContainPoints: [9, 3],
+    trianglesCastRays: [9, 6],
+  };
+  for (const [name, widths] of Object.entries(sides))
+    batch[name](...widths.map((width) => random.vector(1, 9 * width)));
+}
+
+function shapes() {
+  const { attributes, index } = new TorusKnotGeometry(1, 0.3, 24, 6);
+  const [cloud, cube] = [random.vector(1, 90), Shape.solid(CUBE.vertices, CUBE.triangles)];
+  return [
+    cube.withVertices(CUBE.vertices.map((part) => part + random(-0.2, 0.2))),
+    Shape.mesh(attributes.position.array, index.array),
+    Shape.heightfield(random.vector(0.5, 36), [6, 6], [4, 4]),
+    ...['point', 'segment', 'triangle', 'halfSpace'].map((name) =>
+      Shape[name](...attempts(3, () => random.vector())),
+    ),
+    ...['sphere', 'capsule', 'cylinder', 'cone'].map((name) => Shape[name](0.5, 2)),
+    ...['convexHull', 'fitCuboid', 'fitSphere', 'fitCapsule'].map((name) => Shape[name](cloud)),
+    Shape.cuboid([1, 2, 1]).rounded(0.1),
+    Shape.compound([
+      [cube, pose()],
+      [Shape.sphere(0.5), pose()],
+    ]),
+  ];
+}
+
+function queries(all) {
+  for (const shape of all) {
+    void [shape.isSolid, shape.corners(), shape.edges(), shape.selfIntersections()];
+    for (const other of all) {
+      const [a, b] = [shape.at(pose()), other.at(pose())];
+      for (const name of [
+        'intersects',
+        'distance',
+        'closestPoints',
+        'contact',
+        'trianglePairs',
+        'intersectionSegments',
+      ])
+        a[name](b);
+      for (const name of ['isWithin', 'manifolds']) a[name](b, 0.1);
+      for (const name of ['castRay', 'intersectsRay', 'castRayAll']) a[name](ray());
+      for (const name of ['containsPoint', 'closestPoint', 'signedDistance'])
+        a[name](random.vector());
+      a.sweep(random.vector(3), b);
+      a.sweepTo(pose(), b);
+      a.bounds();
+      a.triangleAt(0);
+    }
+    for (const name of [
+      'containsPoints',
+      'closestPoints',
+      'signedDistances',
+      'castRays',
+      'intersectsRays',
+    ])
+      batch[name](shape.at(pose()), random.vector(2, 60));
+  }
+}
+
+function world(all) {
+  const [place, hero] = [new World(), Character.capsule(0.3, 1.2)];
+  const far = () => pose().withTranslation(random.vector(5));
+  const bodies = all.map((shape, at) => place.insert(shape, far(), { fast: at % 4 === 0 }));
+  hero.setOptions({ stepHeight: 0.3 });
+  for (let frame = 0; frame < 60; frame++) {
+    const body = bodies[frame % bodies.length];
+    place.setShape(body, all[frame % 5]);
+    place.setOptions(body, { sensor: frame % 7 === 0 });
+    place.setPose(body, far().multiply(body.pose.withTranslation([0, 0, 0])));
+    place.remove(place.insert(all[0], hero.pose));
+    place.update();
+    place.collisions();
+    place.castRay(ray());
+    for (const name of ['nearest', 'containingPoint']) place[name](random.vector(5));
+    place.sweep(all[7].at(far()), random.vector(5));
+    place.intersecting(body);
+    place.intersectingAabb(body.bounds());
+    if (frame % 10 === 0) hero.setPosition(random.vector(3));
+    hero.moveBy(place, random.vector(2));
+    hero.setHeight(place, random(0.8, 1.4));
+  }
+  for (const held of [place, hero, ...all]) held.dispose();
+}
+
+function objects() {
+  const [ball, knot] = [
+    mesh(new SphereGeometry(1, 12, 8), ...random.vector()),
+    mesh(new TorusKnotGeometry(1, 0.3, 24, 6)),
+  ];
+  scene.contact(ball, knot);
+  scene.sweep(ball, random.vector(), knot);
+}
+
+test('every call gives the same bits in WebAssembly and natively', () => {
+  const calls = [];
+  const bits = (start, count) =>
+    Array.from(new BigUint64Array(spy.memory.buffer, start, count), (word) => word.toString(16));
+  spy.onCall = (name, real) => {
+    const line = [name, ...bits(spy.arguments, wire.at - wire.start)].join(' ');
+    const results = real();
+    const count = Math.abs(new Float64Array(spy.memory.buffer, results, 1)[0]);
+    calls.push({ name, line, results: bits(results, count + 1).join(' ') });
+    return results;
+  };
+  const all = shapes();
+  attempts(40, values);
+  queries(all);
+  world(all);
+  attempts(10, objects);
+  spy.onCall = undefined;
+
+  const exported = Object.keys(wasm).filter(
+    (name) => typeof wasm[name] === 'function' && name !== 'reserve',
+  );
+  expect(new Set(calls.map(({ name }) => name))).toEqual(new Set(exported));
+  const replay = 'run --quiet --locked --package tangere-wasm --example replay'.split(' ');
+  const input = calls.map(({ line }) => line).join('\n');
+  const native = execFileSync('cargo', replay, {
+    cwd: ROOT,
+    input,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  }).split('\n');
+  expect(native).toHaveLength(calls.length + 1);
+  expect(calls.filter(({ results }, at) => results !== native[at]).map(({ name }) => name)).toEqual(
+    [],
+  );
+});

@@ -1,0 +1,76 @@
+//! The npm package: building, packing and testing it, and its demo.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::install;
+use crate::shell::{Outcome, cargo, in_root, root, run};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+pub(crate) fn npm(folder: &str, arguments: &str) -> Command {
+    let mut command = in_root(if cfg!(windows) { "npm.cmd" } else { "npm" }, arguments);
+    command.current_dir(root().join(folder));
+    command
+}
+
+/// Installs a folder's packages, unless they are newer than its lock file.
+pub(crate) fn install_packages(folder: &str) -> Outcome {
+    if !install::program("npm", "npm")? {
+        return Err("This needs Node.js 20.19 or later, with npm.".into());
+    }
+    let changed = |file: &str| fs::metadata(root().join(folder).join(file))?.modified();
+    match (changed("package-lock.json"), changed("node_modules/.package-lock.json")) {
+        (Ok(wanted), Ok(installed)) if wanted <= installed => Ok(()),
+        _ => run(&mut npm(folder, "ci --no-audit --no-fund")),
+    }
+}
+
+/// Fills `js/dist`.
+pub(crate) fn build() -> Outcome {
+    install_packages("js")?;
+    let arguments = "build --locked --profile wasm --package tangere-wasm";
+    run(install::cargo_for(TARGET, arguments)?.env("CARGO_ENCODED_RUSTFLAGS", wasm_flags()))?;
+    // It is not there the first time.
+    let _ = fs::remove_dir_all(root().join("js/dist"));
+    run(&mut npm("js", "exec -- tsc --project src"))?;
+    let built = format!("../target/cross/{TARGET}/wasm/tangere_wasm.wasm");
+    let optimise = "exec -- wasm-opt -O3 --strip-debug --strip-producers -o dist/tangere.wasm";
+    run(npm("js", optimise).arg(built))
+}
+
+/// SIMD, and no path of the builder's in the file.
+fn wasm_flags() -> String {
+    let home = std::env::home_dir().unwrap_or(root().into());
+    format!("-Ctarget-feature=+simd128\x1f--remap-path-prefix={}=", home.display())
+}
+
+/// `cargo xtask dist js`.
+pub(crate) fn dist() -> Outcome {
+    build()?;
+    let failed = |path: &Path, error| format!("{}: {error}", path.display());
+    let folder = root().join("dist");
+    fs::create_dir_all(&folder).map_err(|error| failed(&folder, error))?;
+    for name in ["LICENSE-MIT", "LICENSE-APACHE"] {
+        let copy = root().join("js/dist").join(name);
+        fs::copy(root().join(name), &copy).map_err(|error| failed(&copy, error))?;
+    }
+    run(npm("js", "pack --silent --pack-destination").arg(folder))
+}
+
+/// `cargo xtask demo`.
+pub(crate) fn demo() -> Outcome {
+    build()?;
+    run(&mut npm("js", "run demo"))
+}
+
+pub(crate) fn test() -> Outcome {
+    dist()?;
+    run(&mut npm("js", "run lint"))?;
+    run(&mut npm("js", "run types"))?;
+    // The tests run these.
+    run(&mut cargo("build --locked --workspace --bins --examples"))?;
+    let has_browser = install::program("chromium", "chromium")?;
+    run(&mut npm("js", if has_browser { "test" } else { "test -- --exclude test/browser" }))
+}
