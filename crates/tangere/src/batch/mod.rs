@@ -36,7 +36,8 @@ pub fn boxes_intersect<'a>(
     hits: &mut [bool],
 ) -> Result<(), Error> {
     let (first, second) = (Argument::new("first", first), Argument::new("second", second));
-    if boxes::try_one_against_many(&first, &second, hits) {
+    if boxes::try_one_against_many(&first, &second, hits) || boxes::try_pairs(&first, &second, hits)
+    {
         return Ok(());
     }
     over_pairs(first, second, hits, Aabb::intersects)
@@ -49,6 +50,9 @@ pub fn boxes_contain_points<'a>(
     hits: &mut [bool],
 ) -> Result<(), Error> {
     let (boxes, points) = (Argument::new("boxes", boxes), Argument::new("points", points));
+    if boxes::try_points(&boxes, &points, hits) {
+        return Ok(());
+    }
     over_pairs(boxes, points, hits, |aabb, &point| aabb.contains_point(point))
 }
 

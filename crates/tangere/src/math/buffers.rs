@@ -118,9 +118,9 @@ impl<'a> Vertices<'a> {
         }
     }
 
-    /// The coordinates, if they are `f32`, packed and aligned.
-    pub(crate) fn packed_singles(&self) -> Option<&'a [f32]> {
-        let is_packed = self.scalar == Scalar::F32 && self.stride == size_of::<[f32; 3]>();
+    /// The coordinates, if they are packed, aligned and of this `scalar`, which `T` must be.
+    pub(crate) fn packed<T: bytemuck::Pod>(&self, scalar: Scalar) -> Option<&'a [T]> {
+        let is_packed = self.scalar == scalar && self.stride == size_of::<[T; 3]>();
         is_packed.then(|| bytemuck::try_cast_slice(&self.bytes[..self.count * self.stride]).ok())?
     }
 

@@ -161,3 +161,37 @@ fn a_box_is_not_rounded_to_the_precision_of_a_buffer() {
         assert_eq!(hit, [expected]);
     }
 }
+
+#[test]
+fn packed_boxes_match_single_calls_and_refuse_a_bad_number_anywhere() {
+    let (corners, others) = (points(44, 2 * COUNT), points(45, 2 * COUNT));
+    let aabb =
+        |corners: &[[f64; 3]], i: usize| Aabb::from_corners(corners[2 * i], corners[2 * i + 1]);
+    let (boxes, probes) = (Vertices::from(&corners), Vertices::from(&others[..COUNT]));
+    assert_batch(
+        |hits| batch::boxes_intersect(boxes, Vertices::from(&others), hits),
+        |i| aabb(&corners, i).intersects(&aabb(&others, i)),
+    );
+    assert_batch(
+        |hits| batch::boxes_contain_points(boxes, probes, hits),
+        |i| aabb(&corners, i).contains_point(others[i]),
+    );
+
+    let (one, hits) = (aabb(&corners, 0), &mut [false; 2]);
+    let sound = Vertices::from(&corners[..4]);
+    for (at, bad) in (6..12).flat_map(|at| [f64::NAN, 1e39, -1e39].map(|bad| (at, bad))) {
+        let mut numbers = [0.5; 12];
+        numbers[at] = bad;
+        let [boxes, points] = [0, at / 3 * 3 - 3].map(|start| &numbers[start..]);
+        let [boxes, points] =
+            [boxes, &points[..6]].map(|part| Vertices::from_f64(part, 3).unwrap());
+        for outcome in [
+            batch::boxes_intersect(&one, boxes, hits),
+            batch::boxes_intersect(sound, boxes, hits),
+            batch::boxes_intersect(boxes, sound, hits),
+            batch::boxes_contain_points(sound, points, hits),
+        ] {
+            assert_eq!(outcome.unwrap_err().index(), Some(1));
+        }
+    }
+}
