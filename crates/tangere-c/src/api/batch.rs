@@ -1,0 +1,350 @@
+//! The array forms of the tests on boxes, triangles and shapes.
+
+use tangere::{Aabb, Posed, Triangle, batch};
+
+use super::buffers::{tangere_matrices, tangere_vertices};
+use super::options::tangere_ray_options;
+use super::posed::turning_sweep;
+use super::results::*;
+use super::shape::tangere_posed;
+use super::status::tangere_status;
+use crate::boundary::arrays::{Rays, Values, fill_by_batch, try_fill};
+use crate::boundary::buffer::Buffer;
+use crate::boundary::door::enter;
+use crate::boundary::failure::Outcome;
+use crate::boundary::pointers::Array;
+use crate::boundary::values::{Point, Segment, not_nan};
+
+type Points = Values<Point>;
+type Boxes = Values<Aabb>;
+type Triangles = Values<Triangle>;
+type Shapes = Array<tangere_posed>;
+
+/// tangere_aabb_intersects for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_boxes_intersect(
+    a: tangere_vertices,
+    b: tangere_vertices,
+    hits: *mut bool,
+) -> tangere_status {
+    enter(|| fill_by_batch(hits, &(take!(a as Boxes), take!(b as Boxes)), batch::boxes_intersect))
+}
+
+/// tangere_aabb_contains for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_boxes_contain(
+    a: tangere_vertices,
+    b: tangere_vertices,
+    hits: *mut bool,
+) -> tangere_status {
+    answer_each!(hits, (take!(a as Boxes), take!(b as Boxes)), |(a, b)| a.contains(b))
+}
+
+/// tangere_aabb_contains_point for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_boxes_contain_points(
+    boxes: tangere_vertices,
+    points: tangere_vertices,
+    hits: *mut bool,
+) -> tangere_status {
+    enter(|| {
+        let sides = (take!(boxes as Boxes), take!(points as Points));
+        fill_by_batch(hits, &sides, batch::boxes_contain_points)
+    })
+}
+
+/// tangere_aabb_distance for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_boxes_distances(
+    a: tangere_vertices,
+    b: tangere_vertices,
+    distances: *mut f64,
+) -> tangere_status {
+    answer_each!(distances, (take!(a as Boxes), take!(b as Boxes)), |(a, b)| a.distance(b))
+}
+
+/// tangere_aabb_contact for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_boxes_contacts(
+    a: tangere_vertices,
+    b: tangere_vertices,
+    contacts: *mut tangere_box_contact,
+) -> tangere_status {
+    answer_each!(contacts, (take!(a as Boxes), take!(b as Boxes)), |(a, b)| a.contact(b))
+}
+
+/// tangere_aabb_cast_ray for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_boxes_cast_rays(
+    boxes: tangere_vertices,
+    rays: tangere_vertices,
+    options: *const tangere_ray_options,
+    hits: *mut tangere_ray_hit,
+) -> tangere_status {
+    answer_each!(hits, (take!(boxes as Boxes), Rays::new(rays, options)?), |(aabb, ray)| aabb
+        .cast_ray(ray))
+}
+
+/// tangere_triangle_contains_point for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_triangles_contain_points(
+    triangles: tangere_vertices,
+    points: tangere_vertices,
+    hits: *mut bool,
+) -> tangere_status {
+    enter(|| {
+        let sides = (take!(triangles as Triangles), take!(points as Points));
+        fill_by_batch(hits, &sides, batch::triangles_contain_points)
+    })
+}
+
+/// tangere_triangle_intersects_segment for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_triangles_intersect_segments(
+    triangles: tangere_vertices,
+    segments: tangere_vertices,
+    hits: *mut bool,
+) -> tangere_status {
+    answer_each!(hits, (take!(triangles as Triangles), take!(segments as Values<Segment>)), {
+        |(triangle, [start, end])| triangle.intersects_segment(*start, *end)
+    })
+}
+
+/// tangere_triangle_intersects for each pair. Packed, aligned doubles are the fastest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_triangles_intersect(
+    a: tangere_vertices,
+    b: tangere_vertices,
+    hits: *mut bool,
+) -> tangere_status {
+    enter(|| {
+        let sides = (take!(a as Triangles), take!(b as Triangles));
+        fill_by_batch(hits, &sides, batch::triangle_items_intersect)
+    })
+}
+
+/// tangere_triangle_intersection for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_triangles_intersections(
+    a: tangere_vertices,
+    b: tangere_vertices,
+    intersections: *mut tangere_intersection,
+) -> tangere_status {
+    answer_each!(intersections, (take!(a as Triangles), take!(b as Triangles)), |(a, b)| {
+        a.intersection(b)
+    })
+}
+
+/// tangere_triangle_distance for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_triangles_distances(
+    a: tangere_vertices,
+    b: tangere_vertices,
+    distances: *mut f64,
+) -> tangere_status {
+    answer_each!(distances, (take!(a as Triangles), take!(b as Triangles)), |(a, b)| a.distance(b))
+}
+
+/// tangere_triangle_closest_points for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_triangles_closest_points(
+    a: tangere_vertices,
+    b: tangere_vertices,
+    closest: *mut tangere_closest_points,
+) -> tangere_status {
+    answer_each!(closest, (take!(a as Triangles), take!(b as Triangles)), |(a, b)| {
+        a.closest_points(b)
+    })
+}
+
+/// tangere_triangle_closest_point for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_triangles_closest_to_points(
+    triangles: tangere_vertices,
+    points: tangere_vertices,
+    closest: *mut tangere_closest_point,
+) -> tangere_status {
+    answer_each!(closest, (take!(triangles as Triangles), take!(points as Points)), {
+        |(triangle, point)| triangle.closest_point(*point)
+    })
+}
+
+/// tangere_triangle_cast_ray for each pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_triangles_cast_rays(
+    triangles: tangere_vertices,
+    rays: tangere_vertices,
+    options: *const tangere_ray_options,
+    hits: *mut tangere_ray_hit,
+) -> tangere_status {
+    answer_each!(hits, (take!(triangles as Triangles), Rays::new(rays, options)?), |(
+        triangle,
+        ray,
+    )| triangle
+        .cast_ray(ray))
+}
+
+/// tangere_posed_contains_point for each point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_contains_points(
+    posed: *const tangere_posed,
+    points: tangere_vertices,
+    hits: *mut bool,
+) -> tangere_status {
+    answer_each!(hits, take!(points as Points), {
+        let posed = take!(posed as Posed);
+        move |&point| posed.contains_point(point)
+    })
+}
+
+/// tangere_posed_closest_point for each point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_closest_to_points(
+    posed: *const tangere_posed,
+    points: tangere_vertices,
+    closest: *mut tangere_closest_point,
+) -> tangere_status {
+    answer_each!(closest, take!(points as Points), {
+        let posed = take!(posed as Posed);
+        move |&point| posed.closest_point(point)
+    })
+}
+
+/// tangere_posed_signed_distance for each point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_signed_distances(
+    posed: *const tangere_posed,
+    points: tangere_vertices,
+    distances: *mut f64,
+) -> tangere_status {
+    answer_each!(distances, take!(points as Points), {
+        let posed = take!(posed as Posed);
+        move |&point| posed.signed_distance(point)
+    })
+}
+
+/// tangere_posed_cast_ray for each ray.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_cast_rays(
+    posed: *const tangere_posed,
+    rays: tangere_vertices,
+    options: *const tangere_ray_options,
+    hits: *mut tangere_ray_hit,
+) -> tangere_status {
+    answer_each!(hits, Rays::new(rays, options)?, {
+        let posed = take!(posed as Posed);
+        move |ray| posed.cast_ray(ray)
+    })
+}
+
+/// tangere_posed_intersects_ray for each ray.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_intersects_rays(
+    posed: *const tangere_posed,
+    rays: tangere_vertices,
+    options: *const tangere_ray_options,
+    hits: *mut bool,
+) -> tangere_status {
+    answer_each!(hits, Rays::new(rays, options)?, {
+        let posed = take!(posed as Posed);
+        move |ray| posed.intersects_ray(ray)
+    })
+}
+
+fn pairs(
+    a: *const tangere_posed,
+    b: *const tangere_posed,
+    count: usize,
+) -> Outcome<(Shapes, Shapes)> {
+    Ok((Array::new("a", a, count)?, Array::new("b", b, count)?))
+}
+
+/// tangere_posed_intersects for each of `count` pairs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shapes_intersect(
+    a: *const tangere_posed,
+    b: *const tangere_posed,
+    count: usize,
+    hits: *mut bool,
+) -> tangere_status {
+    answer_each!(hits, pairs(a, b, count)?, |(a, b)| a.intersects(b))
+}
+
+/// tangere_posed_is_within for each of `count` pairs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shapes_are_within(
+    a: *const tangere_posed,
+    b: *const tangere_posed,
+    count: usize,
+    distance: f64,
+    hits: *mut bool,
+) -> tangere_status {
+    answer_each!(hits, pairs(a, b, count)?, {
+        let distance = not_nan("distance", distance)?;
+        move |(a, b)| a.is_within(b, distance)
+    })
+}
+
+/// tangere_posed_distance for each of `count` pairs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shapes_distances(
+    a: *const tangere_posed,
+    b: *const tangere_posed,
+    count: usize,
+    distances: *mut f64,
+) -> tangere_status {
+    answer_each!(distances, pairs(a, b, count)?, |(a, b)| a.distance(b))
+}
+
+/// tangere_posed_closest_points for each of `count` pairs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shapes_closest_points(
+    a: *const tangere_posed,
+    b: *const tangere_posed,
+    count: usize,
+    closest: *mut tangere_closest_points,
+) -> tangere_status {
+    answer_each!(closest, pairs(a, b, count)?, |(a, b)| a.closest_points(b))
+}
+
+/// tangere_posed_contact for each of `count` pairs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shapes_contacts(
+    a: *const tangere_posed,
+    b: *const tangere_posed,
+    count: usize,
+    contacts: *mut tangere_contact,
+) -> tangere_status {
+    answer_each!(contacts, pairs(a, b, count)?, |(a, b)| a.contact(b))
+}
+
+/// tangere_posed_sweep for each of `count` pairs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shapes_sweeps(
+    a: *const tangere_posed,
+    motions: tangere_vertices,
+    b: *const tangere_posed,
+    count: usize,
+    hits: *mut tangere_sweep_hit,
+) -> tangere_status {
+    answer_each!(hits, (pairs(a, b, count)?, take!(motions as Points)), |((a, b), motion)| {
+        a.sweep(*motion, b)
+    })
+}
+
+/// tangere_posed_sweep_to for each of `count` pairs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shapes_sweeps_to(
+    a: *const tangere_posed,
+    ends: tangere_matrices,
+    b: *const tangere_posed,
+    count: usize,
+    hits: *mut tangere_sweep_hit,
+) -> tangere_status {
+    enter(|| {
+        let moves = (pairs(a, b, count)?, take!(ends as Buffer<16>));
+        try_fill("hits", hits, &moves, |index, ((a, b), end)| {
+            turning_sweep(a, *end, b).map_err(|failure| failure.in_element("ends", index))
+        })
+    })
+}

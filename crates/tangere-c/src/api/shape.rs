@@ -1,0 +1,345 @@
+//! Making shapes, and what a shape knows without a pose.
+
+use std::ffi::c_void;
+
+use tangere::{Posed, Shape, Triangle, Vertices};
+
+use super::buffers::{tangere_indices, tangere_vertices};
+use super::results::tangere_triangle_pair;
+use super::status::tangere_status;
+use crate::boundary::arrays::Source;
+use crate::boundary::buffer::{Buffer, with_indices};
+use crate::boundary::door::enter;
+use crate::boundary::failure::Outcome;
+use crate::boundary::pointers::{Array, List, destroy, new_handle, read};
+use crate::boundary::values::{Point, Segment, flat};
+
+/// Geometry to ask questions of. It never changes, and keeps its own copy of what it was made from.
+pub struct tangere_shape;
+
+/// A shape in a pose, which answers every query. It borrows the shape, and needs no destroying.
+#[repr(C)]
+pub struct tangere_posed {
+    /// The shape.
+    pub shape: *const tangere_shape,
+    /// Where it is.
+    pub pose: [f64; 16],
+}
+
+impl From<Posed<'_>> for tangere_posed {
+    fn from(posed: Posed) -> Self {
+        Self { shape: std::ptr::from_ref(posed.shape()).cast(), pose: posed.pose().to_matrix() }
+    }
+}
+
+fn owned(shape: Shape) -> *mut tangere_shape {
+    new_handle(shape).cast()
+}
+
+/// One point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_point(
+    position: *const [f64; 3],
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, owned(Shape::point(take!(position as Point))?))
+}
+
+/// The line between two points.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_segment(
+    segment: *const [f64; 6],
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, {
+        let [start, end] = take!(segment as Segment);
+        owned(Shape::segment(start, end)?)
+    })
+}
+
+/// One triangle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_triangle(
+    triangle: *const [f64; 9],
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, {
+        let [a, b, c] = take!(triangle as Triangle).corners();
+        owned(Shape::triangle(a, b, c)?)
+    })
+}
+
+/// A ball. Under an uneven scale it is a true ellipsoid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_sphere(
+    radius: f64,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, owned(Shape::sphere(radius)?))
+}
+
+/// A box of this width, height and depth.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_cuboid(
+    size: *const [f64; 3],
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, owned(Shape::cuboid(read("size", size)?)?))
+}
+
+/// A capsule whose height is from tip to tip, and so at least twice its radius.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_capsule(
+    radius: f64,
+    height: f64,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, owned(Shape::capsule(radius, height)?))
+}
+
+/// A cylinder.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_cylinder(
+    radius: f64,
+    height: f64,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, owned(Shape::cylinder(radius, height)?))
+}
+
+/// A cone with its tip at y = height / 2.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_cone(
+    radius: f64,
+    height: f64,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, owned(Shape::cone(radius, height)?))
+}
+
+/// Everything on and behind the plane through the origin with this outward normal.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_half_space(
+    normal: *const [f64; 3],
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, owned(Shape::half_space(take!(normal as Point))?))
+}
+
+/// The smallest convex shape around at least one point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_convex_hull(
+    vertices: tangere_vertices,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, owned(Shape::convex_hull_from_buffer(take!(vertices as Vertices))?))
+}
+
+/// A convex shape, grown by `radius` in every direction.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_rounded(
+    shape: *const tangere_shape,
+    radius: f64,
+    rounded: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(rounded, owned(take!(shape as &Shape).rounded(radius)?))
+}
+
+/// A surface of triangles, such as a level or cloth. It has no inside.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_mesh(
+    vertices: tangere_vertices,
+    triangles: tangere_indices,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, {
+        let vertices = take!(vertices as Vertices);
+        let build = |indices: tangere::Indices| Shape::mesh_from_buffers(vertices, indices);
+        owned(with_indices("triangles", triangles, build)?)
+    })
+}
+
+/// A closed mesh with its inside, so that something buried in it intersects it. Vertices at the
+/// same position count as one. A hole is TANGERE_ERROR_OPEN.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_solid(
+    vertices: tangere_vertices,
+    triangles: tangere_indices,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, {
+        let vertices = take!(vertices as Vertices);
+        let build = |indices: tangere::Indices| Shape::solid_from_buffers(vertices, indices);
+        owned(with_indices("triangles", triangles, build)?)
+    })
+}
+
+/// A new mesh or solid with the same triangles and other positions, for animation. It is several
+/// times faster than making one anew.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_with_vertices(
+    shape: *const tangere_shape,
+    vertices: tangere_vertices,
+    moved: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(moved, owned(take!(shape as &Shape).with_vertices(take!(vertices as Vertices))?))
+}
+
+/// Terrain: a surface through a grid of heights that is centred on the origin in x and z.
+///
+/// `heights` holds `columns * rows` packed TANGERE_F32 or TANGERE_F64, along x first. `size` is the
+/// grid's width and depth. Cell c, counted in the same order, holds triangles 2c and 2c + 1.
+/// `holes` may be null, or has a byte for each cell that is not zero where the cell is left out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_heightfield(
+    heights: *const c_void,
+    scalar: u32,
+    columns: usize,
+    rows: usize,
+    size: *const [f64; 2],
+    holes: *const u8,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, {
+        let count = columns.checked_mul(rows).ok_or_else(|| {
+            failure!(TANGERE_ERROR_LENGTH, "rows", "{columns} columns times {rows} rows overflows")
+        })?;
+        let heights = Buffer::<1>::new("heights", heights, count, 0, scalar)?;
+        let (counts, size) = ([columns, rows], read("size", size)?);
+        let heights: Vec<f64> = heights.elements().flatten().collect();
+        owned(if holes.is_null() {
+            Shape::heightfield(&heights, counts, size)?
+        } else {
+            let cells = columns.saturating_sub(1) * rows.saturating_sub(1);
+            let holes = Array::new("holes", holes, cells)?;
+            let holes: Vec<bool> = holes.items().map(|byte| byte != 0).collect();
+            Shape::heightfield_with_holes(&heights, counts, size, &holes)?
+        })
+    })
+}
+
+/// The union of shapes, each in its own pose. Results name a piece: the parts are numbered from 0,
+/// with a nested compound's pieces in its place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_compound(
+    parts: *const tangere_posed,
+    count: usize,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, {
+        let parts = Array::new("parts", parts, count)?;
+        let part = |index| parts.item(index).map(|part| (part.shape().clone(), part.pose()));
+        owned(Shape::compound(&(0..count).map(part).collect::<Outcome<Vec<_>>>()?)?)
+    })
+}
+
+/// A small box around the vertices. It is turned only if that makes it smaller.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_fit_cuboid(
+    vertices: tangere_vertices,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, owned(Shape::fit_cuboid(take!(vertices as Vertices))?))
+}
+
+/// The smallest sphere around the vertices.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_fit_sphere(
+    vertices: tangere_vertices,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, owned(Shape::fit_sphere(take!(vertices as Vertices))?))
+}
+
+/// The thinnest capsule around the vertices along the length of their box.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_fit_capsule(
+    vertices: tangere_vertices,
+    shape: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(shape, owned(Shape::fit_capsule(take!(vertices as Vertices))?))
+}
+
+/// Another handle to the same geometry, to be destroyed on its own. Nothing is copied.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_clone(
+    shape: *const tangere_shape,
+    clone: *mut *mut tangere_shape,
+) -> tangere_status {
+    answer!(clone, owned(take!(shape as &Shape).clone()))
+}
+
+/// Gives up a handle, unless it is null. Bodies and shapes made from it keep the geometry alive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_destroy(shape: *mut tangere_shape) {
+    destroy("shape", shape.cast::<Shape>());
+}
+
+/// Whether the shape is a mesh with an inside.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_is_solid(
+    shape: *const tangere_shape,
+    is_solid: *mut bool,
+) -> tangere_status {
+    answer!(is_solid, take!(shape as &Shape).is_solid())
+}
+
+/// The number of triangles of a mesh, solid, heightfield or triangle, and otherwise 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_triangle_count(
+    shape: *const tangere_shape,
+    count: *mut usize,
+) -> tangere_status {
+    answer!(count, take!(shape as &Shape).triangle_count())
+}
+
+/// A triangle by its id, in the shape's own space. One in a heightfield's hole does not exist.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_triangle_at(
+    shape: *const tangere_shape,
+    id: u32,
+    triangle: *mut [f64; 9],
+) -> tangere_status {
+    answer!(triangle, existing(take!(shape as &Shape).triangle_at(id), id)?)
+}
+
+pub(super) fn existing(triangle: Option<Triangle>, id: u32) -> Outcome<[f64; 9]> {
+    let missing = || failure!(TANGERE_ERROR_INDEX, "id", "the shape has no triangle {id}");
+    Ok(flat(&triangle.ok_or_else(missing)?.corners()))
+}
+
+/// The number of pieces of a compound, with those of nested ones, and otherwise 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_piece_count(
+    shape: *const tangere_shape,
+    count: *mut usize,
+) -> tangere_status {
+    answer!(count, take!(shape as &Shape).piece_count())
+}
+
+/// Lists the corners of a point, segment, triangle, cuboid or hull, before any rounding. `capacity`
+/// and `count` are in corners, of three doubles each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_corners(
+    shape: *const tangere_shape,
+    corners: *mut f64,
+    capacity: usize,
+    count: *mut usize,
+) -> tangere_status {
+    enter(|| {
+        let corners = List::new("corners", corners.cast::<Point>(), capacity, count)?;
+        corners.write(take!(shape as &Shape).corners())
+    })
+}
+
+/// Lists, sorted, the pairs of a mesh's or solid's triangles that share more than their common
+/// corners and edge.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_self_intersections(
+    shape: *const tangere_shape,
+    pairs: *mut tangere_triangle_pair,
+    capacity: usize,
+    count: *mut usize,
+) -> tangere_status {
+    answer_list!(pairs, capacity, count, take!(shape as &Shape).self_intersections())
+}

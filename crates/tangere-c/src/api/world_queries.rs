@@ -1,0 +1,159 @@
+//! Questions about all the bodies of a world at once.
+
+use tangere::{Aabb, BodyId, Filter, Posed, Ray, World};
+
+use super::buffers::tangere_vertices;
+use super::options::{tangere_filter, tangere_ray_options};
+use super::results::{tangere_closest_point, tangere_ray_hit, tangere_sweep_hit};
+use super::shape::tangere_posed;
+use super::status::tangere_status;
+use super::world::{tangere_body, tangere_world};
+use crate::boundary::arrays::{Rays, Values};
+use crate::boundary::failure::Outcome;
+use crate::boundary::pointers::Array;
+use crate::boundary::values::Point;
+
+unsafe fn filtered<'a>(
+    world: *const tangere_world,
+    filter: *const tangere_filter,
+) -> Outcome<(&'a World, Filter)> {
+    let world = take!(world as &World);
+    Ok((world, tangere_filter::read(filter, world)?))
+}
+
+/// The nearest hit of a ray among the bodies.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_world_cast_ray(
+    world: *const tangere_world,
+    ray: *const [f64; 6],
+    options: *const tangere_ray_options,
+    filter: *const tangere_filter,
+    hit: *mut tangere_ray_hit,
+) -> tangere_status {
+    answer!(hit, {
+        let (world, filter) = filtered(world, filter)?;
+        world.cast_ray(&take!(options as tangere_ray_options).on(take!(ray as Ray)), filter)
+    })
+}
+
+/// tangere_world_cast_ray for each ray.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_world_cast_rays(
+    world: *const tangere_world,
+    rays: tangere_vertices,
+    options: *const tangere_ray_options,
+    filter: *const tangere_filter,
+    hits: *mut tangere_ray_hit,
+) -> tangere_status {
+    answer_each!(hits, Rays::new(rays, options)?, {
+        let (world, filter) = filtered(world, filter)?;
+        move |ray| world.cast_ray(ray, filter)
+    })
+}
+
+/// The first body that a shape hits on a straight move, by the rules of tangere_posed_sweep.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_world_sweep(
+    world: *const tangere_world,
+    posed: *const tangere_posed,
+    motion: *const [f64; 3],
+    filter: *const tangere_filter,
+    hit: *mut tangere_sweep_hit,
+) -> tangere_status {
+    answer!(hit, {
+        let (world, filter) = filtered(world, filter)?;
+        world.sweep(&take!(posed as Posed), take!(motion as Point), filter)
+    })
+}
+
+/// tangere_world_sweep for each of `count` shapes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_world_sweeps(
+    world: *const tangere_world,
+    posed: *const tangere_posed,
+    motions: tangere_vertices,
+    count: usize,
+    filter: *const tangere_filter,
+    hits: *mut tangere_sweep_hit,
+) -> tangere_status {
+    answer_each!(hits, (Array::new("posed", posed, count)?, take!(motions as Values<Point>)), {
+        let (world, filter) = filtered(world, filter)?;
+        move |(posed, motion)| world.sweep(posed, *motion, filter)
+    })
+}
+
+/// The body that is nearest to a point, and where.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_world_nearest(
+    world: *const tangere_world,
+    point: *const [f64; 3],
+    filter: *const tangere_filter,
+    closest: *mut tangere_closest_point,
+) -> tangere_status {
+    answer!(closest, {
+        let (world, filter) = filtered(world, filter)?;
+        world.nearest(take!(point as Point), filter)
+    })
+}
+
+/// tangere_world_nearest for each point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_world_nearest_to_points(
+    world: *const tangere_world,
+    points: tangere_vertices,
+    filter: *const tangere_filter,
+    closest: *mut tangere_closest_point,
+) -> tangere_status {
+    answer_each!(closest, take!(points as Values<Point>), {
+        let (world, filter) = filtered(world, filter)?;
+        move |&point| world.nearest(point, filter)
+    })
+}
+
+/// Lists the bodies that intersect a shape.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_world_intersecting(
+    world: *const tangere_world,
+    posed: *const tangere_posed,
+    filter: *const tangere_filter,
+    bodies: *mut tangere_body,
+    capacity: usize,
+    count: *mut usize,
+) -> tangere_status {
+    answer_list!(bodies, capacity, count, {
+        let (world, filter) = filtered(world, filter)?;
+        world.intersecting(&take!(posed as Posed), filter).into_iter().map(BodyId::to_bits)
+    })
+}
+
+/// Lists the bodies whose shapes intersect a box.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_world_intersecting_aabb(
+    world: *const tangere_world,
+    aabb: *const [f64; 6],
+    filter: *const tangere_filter,
+    bodies: *mut tangere_body,
+    capacity: usize,
+    count: *mut usize,
+) -> tangere_status {
+    answer_list!(bodies, capacity, count, {
+        let (world, filter) = filtered(world, filter)?;
+        world.intersecting_aabb(&take!(aabb as Aabb), filter).into_iter().map(BodyId::to_bits)
+    })
+}
+
+/// Lists the bodies that contain a point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_world_containing_point(
+    world: *const tangere_world,
+    point: *const [f64; 3],
+    filter: *const tangere_filter,
+    bodies: *mut tangere_body,
+    capacity: usize,
+    count: *mut usize,
+) -> tangere_status {
+    answer_list!(bodies, capacity, count, {
+        let (world, filter) = filtered(world, filter)?;
+        world.containing_point(take!(point as Point), filter).into_iter().map(BodyId::to_bits)
+    })
+}

@@ -1,0 +1,82 @@
+//! Single arguments, as the library's own types.
+
+use tangere::{BodyId, Pose, Posed, Shape, World};
+
+use super::failure::{Failure, Outcome};
+use super::pointers::{handle, read};
+use super::values::{checked, in_range};
+use crate::api::shape::{tangere_posed, tangere_shape};
+use crate::api::world::{tangere_body, tangere_world};
+
+/// A type that can be made from the C argument `C`. See `take!`.
+pub(crate) trait Argument<C>: Sized {
+    unsafe fn take(name: &'static str, argument: C) -> Outcome<Self>;
+}
+
+impl Argument<*const [f64; 16]> for Pose {
+    #[inline]
+    unsafe fn take(name: &'static str, matrix: *const [f64; 16]) -> Outcome<Self> {
+        pose_of(name, read(name, matrix)?)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn pose_of(name: &'static str, matrix: [f64; 16]) -> Outcome<Pose> {
+    let pose = Pose::from_matrix(checked(name, matrix)?);
+    if in_range(&pose.translation()) {
+        return Ok(pose);
+    }
+    let row = [matrix[3], matrix[7], matrix[11], matrix[15]];
+    Err(failure!(
+        TANGERE_ERROR_NUMBER,
+        name,
+        "elements 3, 7, 11 and 15 of {name} are {row:?}, but they must be 0, 0, 0 and 1: \
+         the translation goes in elements 12 to 14"
+    ))
+}
+
+impl Argument<*const tangere_shape> for &Shape {
+    #[inline]
+    unsafe fn take(name: &'static str, shape: *const tangere_shape) -> Outcome<Self> {
+        // A `tangere_shape` has no fields: its handle is a pointer to a `Shape`.
+        handle(name, shape.cast())
+    }
+}
+
+impl Argument<*const tangere_posed> for Posed<'_> {
+    #[inline]
+    unsafe fn take(name: &'static str, posed: *const tangere_posed) -> Outcome<Self> {
+        place(read(name, posed)?).map_err(|failure| failure.of(name))
+    }
+}
+
+#[inline]
+pub(super) unsafe fn place<'a>(tangere_posed { shape, pose }: tangere_posed) -> Outcome<Posed<'a>> {
+    Ok(take!(shape as &Shape).try_at(pose_of("pose", pose)?)?)
+}
+
+impl Argument<*const tangere_world> for &World {
+    #[inline]
+    unsafe fn take(name: &'static str, world: *const tangere_world) -> Outcome<Self> {
+        Ok(&handle(name, world)?.world)
+    }
+}
+
+impl Argument<tangere_body> for BodyId {
+    #[inline]
+    unsafe fn take(name: &'static str, body: tangere_body) -> Outcome<Self> {
+        BodyId::from_bits(body).ok_or_else(|| no_such_id(name, body))
+    }
+}
+
+/// Zero is no body.
+impl Argument<tangere_body> for Option<BodyId> {
+    unsafe fn take(name: &'static str, body: tangere_body) -> Outcome<Self> {
+        (body != 0).then(|| BodyId::take(name, body)).transpose()
+    }
+}
+
+#[cold]
+fn no_such_id(name: &'static str, body: tangere_body) -> Failure {
+    failure!(TANGERE_ERROR_STALE, name, "{name} is {body}, which no body has as its id")
+}
