@@ -1,5 +1,6 @@
 //! The workloads.
 
+mod c_calls;
 mod contacts;
 mod meshes;
 mod probes;
@@ -32,4 +33,6 @@ pub const ROWS: &[Row] = &[
     Row { name: "broad-phase", goal: "2× parry, 1.5× with mixed sizes", uses_threads: true, run: world::broad_phase },
     Row { name: "world-stress", goal: "no more than the pairs need", uses_threads: false, run: world::stress },
     Row { name: "character", goal: "ahead of Rapier", uses_threads: false, run: world::character },
+    Row { name: "c-calls", goal: "C within 10% of Rust", uses_threads: false, run: c_calls::arrays },
+    Row { name: "ctypes", goal: "an array call far ahead of a call for each pair", uses_threads: false, run: c_calls::from_python },
 ];
