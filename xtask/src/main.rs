@@ -1,6 +1,7 @@
 //! The project's development commands.
 
 mod bench;
+mod c;
 mod install;
 mod js;
 mod shell;
@@ -13,6 +14,8 @@ const USAGE: &str = "\
 usage: cargo xtask test [PART]...              check the format, lint, and run all tests
        cargo xtask demo                        open the Three.js demo in a browser
        cargo xtask dist js                     pack the npm package into dist/
+       cargo xtask dist c                      lay out the C library in dist/c
+       cargo xtask header                      generate tangere.h anew
        cargo xtask bench [ROW]... [OPTION]...  time tangere beside its peers (--help lists the rows)";
 
 fn main() -> ExitCode {
@@ -22,6 +25,8 @@ fn main() -> ExitCode {
         ["bench", ref rest @ ..] => bench::run_rows(rest),
         ["dist", "js"] => js::dist(),
         ["demo"] => js::demo(),
+        ["dist", "c"] => c::dist(),
+        ["header"] => c::update_header(),
         _ => Err(USAGE.into()),
     };
     outcome.map_or_else(

@@ -10,6 +10,7 @@ const PARTS: &[Part] = &[
     // The library, the file readers and the command line.
     ("rust", rust),
     ("js", crate::js::test),
+    ("c", crate::c::test),
 ];
 
 /// Runs the named parts, or all.
@@ -42,6 +43,7 @@ fn lint() -> Outcome {
         "cppcheck",
         "--quiet --error-exitcode=1 --enable=warning,performance,portability --inline-suppr bench/peers",
     )?;
+    crate::c::lint()?;
     lint_with("shellcheck", ".ci/run")?;
     // The workspace turns `parallel` on, so the library is also checked alone.
     run(&mut cargo("clippy --locked --package tangere -- -Dwarnings"))?;
