@@ -139,12 +139,13 @@ typedef struct {
   // The layers that it collides with; all by default. Two bodies collide if each is in the
   // other's mask.
   uint32_t mask;
+  // Bodies of one group never collide with each other, and a query or character that leaves one
+  // out leaves all out. The default is 0, which is no group.
+  uint32_t group;
   // If true, it has collisions and events, but characters and default queries pass through it.
   uint32_t sensor;
   // If true, it also collides with what it passed through since the last update.
   uint32_t fast;
-  // Must be 0.
-  uint32_t reserved;
   // A value of your own, which events carry. A pointer fits.
   uint64_t user;
 } tangere_body_options;
@@ -162,7 +163,7 @@ typedef struct {
   uint32_t sensors;
   // Must be 0.
   uint32_t reserved;
-  // A body to leave out, such as the one that is asking, or 0.
+  // A body to leave out with the rest of its group, such as the one that is asking, or 0.
   tangere_body except_body;
 } tangere_filter;
 
@@ -713,7 +714,7 @@ tangere_status tangere_shape_fit_cuboid(tangere_vertices vertices, tangere_shape
 // The smallest sphere around the vertices.
 tangere_status tangere_shape_fit_sphere(tangere_vertices vertices, tangere_shape **shape);
 
-// The thinnest capsule around the vertices along the length of their box.
+// The thinnest capsule around the vertices along their length, cut as short as it can be.
 tangere_status tangere_shape_fit_capsule(tangere_vertices vertices, tangere_shape **shape);
 
 // Another handle to the same geometry, to be destroyed on its own. Nothing is copied.
@@ -742,6 +743,13 @@ tangere_status tangere_shape_corners(const tangere_shape *shape,
                                      double *corners,
                                      size_t capacity,
                                      size_t *count);
+
+// Lists, sorted, the edges between those corners, for drawing. `capacity` and `count` are in
+// edges, of two indices each with the lower first.
+tangere_status tangere_shape_edges(const tangere_shape *shape,
+                                   uint32_t *edges,
+                                   size_t capacity,
+                                   size_t *count);
 
 // Lists, sorted, the pairs of a mesh's or solid's triangles that share more than their common
 // corners and edge.

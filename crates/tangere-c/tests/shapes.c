@@ -221,6 +221,15 @@ static void lists_report_the_room_they_need(void) {
     CHECK(count == 8);
     for (size_t i = 0; i < 27; i++) CHECK(fabs(corners[i]) == (i < 3 * capacity && i < 24 ? i % 3 + 1 : 0));
   }
+
+  uint32_t edges[2 * 12];
+  double total = 0;
+  OK(tangere_shape_edges(box, edges, 12, &count));
+  for (size_t i = 0; i < 3 * count; i++) {
+    total += fabs(corners[3 * edges[i / 3 * 2] + i % 3] - corners[3 * edges[i / 3 * 2 + 1] + i % 3]);
+  }
+  CHECK(count == 12 && total == 4 * (2 + 4 + 6));
+  FAILS(CAPACITY, "edges has room for 11", tangere_shape_edges(box, edges, 11, &count));
   FAILS(POINTER, "count is null", tangere_shape_corners(box, corners, 8, NULL));
   FAILS(LENGTH, "overflows", tangere_shape_corners(box, corners, SIZE_MAX, &count));
   tangere_shape_destroy(box);

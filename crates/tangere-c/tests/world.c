@@ -81,9 +81,10 @@ static void bodies_are_changed(Scene scene) {
   OK(tangere_world_get_options(world, scene.coin, &options, sizeof options));
   CHECK(options.layer == 2 && options.sensor && !options.fast && options.user == 7);
   options.mask = 12;
+  options.group = 9;
   OK(tangere_world_set_options(world, scene.left, &options));
   OK(tangere_world_get_options(world, scene.left, &options, sizeof options));
-  CHECK(options.mask == 12 && options.user == 7);
+  CHECK(options.mask == 12 && options.group == 9 && options.user == 7);
 
   tangere_shape *large = sphere(3);
   tangere_posed posed;
@@ -136,8 +137,8 @@ static void failed_calls_change_nothing(Scene scene, const tangere_shape *ball) 
   FAILS(POINTER, "body is null", tangere_world_insert(world, ball, AT(0, 0, 0), NULL, NULL));
   FAILS(NUMBER, "pose[5]", tangere_world_insert(world, ball, matrices[1], NULL, &body));
   FAILS(POINTER, "options is null", tangere_world_set_options(world, scene.left, NULL));
-  options.reserved = 1;
-  FAILS(UNKNOWN, "reserved is 1", tangere_world_insert(world, ball, AT(0, 0, 0), &options, &body));
+  options.struct_size = 0;
+  FAILS(LENGTH, "struct_size of options is 0", tangere_world_insert(world, ball, AT(0, 0, 0), &options, &body));
   OK(tangere_world_body_count(world, &count));
   CHECK(count == 2);
 
@@ -191,8 +192,17 @@ static void queries_obey_filters(Scene scene, const tangere_shape *ball) {
   OK(tangere_world_nearest(world, V(7, 0, 0), &filter, &closest));
   CHECK(closest.body == 0 && isinf(closest.distance));
 
-  OK(tangere_world_remove(world, scene.left));
+  tangere_body_options grouped;
+  OK(tangere_body_options_defaults(&grouped, sizeof grouped));
+  grouped.group = 3;
+  OK(tangere_world_set_options(world, scene.left, &grouped));
+  OK(tangere_world_set_options(world, scene.coin, &grouped));
+  filter.mask = UINT32_MAX;
   filter.except_body = scene.left;
+  OK(tangere_world_cast_ray(world, ray, NULL, &filter, &seen));
+  CHECK(seen.body == scene.right);
+
+  OK(tangere_world_remove(world, scene.left));
   FAILS(STALE, "except_body", tangere_world_cast_ray(world, ray, NULL, &filter, &seen));
   FAILS(NUMBER, "motion has x", tangere_world_sweep(world, POSED(ball, 0, 0, 0), V(NAN, 0, 0), NULL, &impact));
   FAILS(POINTER, "world is null", tangere_world_nearest(NULL, ray, NULL, &closest));

@@ -7,7 +7,7 @@ use super::world::tangere_body;
 use crate::boundary::arguments::Argument;
 use crate::boundary::door::enter;
 use crate::boundary::failure::{Failure, Outcome};
-use crate::boundary::sized::{self, SizedStruct, check_reserved};
+use crate::boundary::sized::{self, SizedStruct};
 
 /// How far a ray goes, and what it hits.
 #[repr(C)]
@@ -33,12 +33,13 @@ pub struct tangere_body_options {
     /// The layers that it collides with; all by default. Two bodies collide if each is in the
     /// other's mask.
     pub mask: u32,
+    /// Bodies of one group never collide with each other, and a query or character that leaves one
+    /// out leaves all out. The default is 0, which is no group.
+    pub group: u32,
     /// If true, it has collisions and events, but characters and default queries pass through it.
     pub sensor: u32,
     /// If true, it also collides with what it passed through since the last update.
     pub fast: u32,
-    /// Must be 0.
-    pub reserved: u32,
     /// A value of your own, which events carry. A pointer fits.
     pub user: u64,
 }
@@ -55,7 +56,7 @@ pub struct tangere_filter {
     pub sensors: u32,
     /// Must be 0.
     pub reserved: u32,
-    /// A body to leave out, such as the one that is asking, or 0.
+    /// A body to leave out with the rest of its group, such as the one that is asking, or 0.
     pub except_body: tangere_body,
 }
 
@@ -122,9 +123,9 @@ impl tangere_ray_options {
 }
 
 impl From<BodyOptions> for tangere_body_options {
-    fn from(BodyOptions { layer, mask, user, sensor, fast, .. }: BodyOptions) -> Self {
+    fn from(BodyOptions { layer, mask, group, user, sensor, fast, .. }: BodyOptions) -> Self {
         let (sensor, fast) = (sensor.into(), fast.into());
-        Self { struct_size: 0, layer, mask, sensor, fast, reserved: 0, user }
+        Self { struct_size: 0, layer, mask, group, sensor, fast, user }
     }
 }
 
@@ -135,9 +136,9 @@ impl tangere_body_options {
         mut options: BodyOptions,
     ) -> Outcome<BodyOptions> {
         let given = sized::read_over("options", pointer, options.into())?;
-        check_reserved("options", given.reserved)?;
-        (options.layer, options.mask, options.user) = (given.layer, given.mask, given.user);
+        (options.layer, options.mask, options.group) = (given.layer, given.mask, given.group);
         (options.sensor, options.fast) = (given.sensor != 0, given.fast != 0);
+        options.user = given.user;
         Ok(options)
     }
 }
@@ -153,7 +154,13 @@ impl tangere_filter {
     pub(crate) unsafe fn read(pointer: *const Self, world: &World) -> Outcome<Filter> {
         let Self { mask, sensors, reserved, except_body, .. } =
             sized::read_or("filter", pointer, Filter::default().into())?;
-        check_reserved("filter", reserved)?;
+        if reserved != 0 {
+            return Err(failure!(
+                TANGERE_ERROR_UNKNOWN,
+                "filter",
+                "filter.reserved is {reserved}, but it must be 0"
+            ));
+        }
         let filter = Filter::default().with_mask(mask).with_sensors(sensors != 0);
         let Some(body) = take!(except_body as Option<BodyId>) else { return Ok(filter) };
         world.body(body).map_err(|error| Failure::from(error).of("except_body"))?;

@@ -9,9 +9,8 @@ use super::results::tangere_triangle_pair;
 use super::status::tangere_status;
 use crate::boundary::arrays::Source;
 use crate::boundary::buffer::{Buffer, with_indices};
-use crate::boundary::door::enter;
 use crate::boundary::failure::Outcome;
-use crate::boundary::pointers::{Array, List, destroy, new_handle, read};
+use crate::boundary::pointers::{Array, destroy, new_handle, read};
 use crate::boundary::values::{Point, Segment, flat};
 
 /// Geometry to ask questions of. It never changes, and keeps its own copy of what it was made from.
@@ -251,7 +250,7 @@ pub unsafe extern "C" fn tangere_shape_fit_sphere(
     answer!(shape, owned(Shape::fit_sphere(take!(vertices as Vertices))?))
 }
 
-/// The thinnest capsule around the vertices along the length of their box.
+/// The thinnest capsule around the vertices along their length, cut as short as it can be.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tangere_shape_fit_capsule(
     vertices: tangere_vertices,
@@ -326,10 +325,21 @@ pub unsafe extern "C" fn tangere_shape_corners(
     capacity: usize,
     count: *mut usize,
 ) -> tangere_status {
-    enter(|| {
-        let corners = List::new("corners", corners.cast::<Point>(), capacity, count)?;
-        corners.write(take!(shape as &Shape).corners())
-    })
+    let corners = corners.cast::<Point>();
+    answer_list!(corners, capacity, count, take!(shape as &Shape).corners())
+}
+
+/// Lists, sorted, the edges between those corners, for drawing. `capacity` and `count` are in
+/// edges, of two indices each with the lower first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_edges(
+    shape: *const tangere_shape,
+    edges: *mut u32,
+    capacity: usize,
+    count: *mut usize,
+) -> tangere_status {
+    let edges = edges.cast::<[u32; 2]>();
+    answer_list!(edges, capacity, count, take!(shape as &Shape).edges())
 }
 
 /// Lists, sorted, the pairs of a mesh's or solid's triangles that share more than their common

@@ -72,14 +72,6 @@ pub(crate) unsafe fn write<T: SizedStruct>(
     Ok(())
 }
 
-/// A reserved field must be zero, so that a later version can give it a meaning.
-pub(crate) fn check_reserved(name: &'static str, reserved: u32) -> Outcome {
-    if reserved == 0 {
-        return Ok(());
-    }
-    Err(failure!(TANGERE_ERROR_UNKNOWN, name, "{name}.reserved is {reserved}, but it must be 0"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
