@@ -79,6 +79,19 @@ impl Shape {
         matches!(&self.0.kind, Kind::Mesh(mesh) if mesh.inside().is_some())
     }
 
+    /// For a mesh or solid, the number of edges at which an odd number of triangles meet, with
+    /// vertices joined by position. A mesh that has none could be a [`solid`](Self::solid).
+    ///
+    /// ```
+    /// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0], [0.0; 3]];
+    /// let square = tangere::Shape::mesh(&corners, &[[0, 1, 2], [4, 2, 3]])?;
+    /// assert_eq!(square.open_edge_count(), Some(4));
+    /// # Ok::<(), tangere::Error>(())
+    /// ```
+    pub fn open_edge_count(&self) -> Option<usize> {
+        if let Kind::Mesh(mesh) = &self.0.kind { mesh.open_edge_count() } else { None }
+    }
+
     /// The number of triangles of a mesh, solid, heightfield or triangle, and otherwise 0. Their
     /// ids count from 0, in the order they were given; a heightfield's holes keep theirs.
     pub fn triangle_count(&self) -> usize {

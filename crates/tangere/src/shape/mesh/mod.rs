@@ -167,6 +167,12 @@ impl Mesh {
         }
     }
 
+    /// `None` for a grid.
+    pub(super) fn open_edge_count(&self) -> Option<usize> {
+        let Surface::Indexed(Indexed { triangles, topology }) = &self.surface else { return None };
+        Some(topology.open_edge_count(triangles))
+    }
+
     /// The rule for the inside, if this is a solid.
     #[inline]
     pub(crate) fn inside(&self) -> Option<Inside> {

@@ -44,12 +44,21 @@ impl Topology {
     }
 
     pub(super) fn across(&self, surface: &Triangles, side: u32) -> Option<u32> {
-        let neighbors = self.neighbors.get_or_init(|| {
-            let mut welded: Vec<u32> = (0..surface.vertices.len() as u32).collect();
-            self.twins.iter().for_each(|&[twin, first]| welded[twin as usize] = first);
-            pair_sides(&welded, surface)
-        });
+        let neighbors = self.neighbors.get_or_init(|| pair_sides(&self.welded(surface), surface));
         Some(neighbors[side as usize]).filter(|&other| other != side)
+    }
+
+    pub(super) fn open_edge_count(&self, surface: &Triangles) -> usize {
+        match self.inside {
+            Some(_) => 0,
+            None => open_sides(&sides_by_edge(&self.welded(surface), &surface.indices)).count(),
+        }
+    }
+
+    fn welded(&self, surface: &Triangles) -> Vec<u32> {
+        let mut welded: Vec<u32> = (0..surface.vertices.len() as u32).collect();
+        self.twins.iter().for_each(|&[twin, first]| welded[twin as usize] = first);
+        welded
     }
 
     /// Whether everything that was joined is still joined at these positions.
@@ -112,6 +121,12 @@ fn sides_by_edge(welded: &[u32], triangles: &[[u32; 3]]) -> Vec<(u64, u32)> {
     sides
 }
 
+/// A side of each edge at which an odd number of triangles meet.
+fn open_sides(sides: &[(u64, u32)]) -> impl Iterator<Item = usize> {
+    let edges = sides.chunk_by(|a, b| a.0 == b.0);
+    edges.filter(|edge| edge.len() % 2 == 1).map(|edge| edge[0].1 as usize)
+}
+
 /// Where more than two triangles meet, as where a wall stands on a floor, each side is paired with
 /// the one that carries on most nearly straight.
 fn pair_sides(welded: &[u32], surface: &Triangles) -> Vec<u32> {
@@ -141,7 +156,7 @@ fn inside_rule(welded: &[u32], triangles: &[[u32; 3]]) -> Result<Inside, Error> 
     let sides = sides_by_edge(welded, triangles);
     let edges = || sides.chunk_by(|a, b| a.0 == b.0);
 
-    let open = || edges().filter(|edge| edge.len() % 2 == 1).map(|edge| edge[0].1 as usize);
+    let open = || open_sides(&sides);
     if let Some(side) = open().min() {
         let (triangle, [from, to], count) = (side / 3, ends(triangles, side), open().count());
         let message = format_args!(
