@@ -2,46 +2,58 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use tangere::Pose;
+use tangere_io::LoadOptions;
+
+use crate::placement::Placement;
 
 const AFTER_HELP: &str = "\
 Examples:
-  tangere                                   run a built-in scene
-  tangere info level.obj                    count its triangles and list its parts
-  tangere check robot.obj cell.obj          find the parts that collide
-  tangere check gearbox.obj --clearance 0.5 --self --json
+  tangere info engine.glb                         list its parts
+  tangere check engine.glb --report engine.html   find what collides, and see where
+  tangere check engine.glb --clearance 0.5 --ignore 'bolt*'
+  tangere check scan.ply --self --json
+  tangere check cell.obj robot.stl --scale 0.001 --translate 2,0,0 --between-files
 
+Files: OBJ, STL, PLY, OFF, glTF and GLB.
 Exit status: 0 nothing found, 1 something found, 2 error.";
 
-/// Exact 3D collision detection for model files.
+const INFO_AFTER_HELP: &str = "\
+Examples:
+  tangere info engine.glb
+  tangere info scan.ply --json";
+
+/// Exact 3D collision detection for model files. With no command, it runs a built-in scene.
 #[derive(Parser)]
 #[command(name = "tangere", version, after_help = AFTER_HELP)]
-pub(crate) struct Arguments {
+struct Arguments {
     #[command(subcommand)]
-    pub(crate) command: Option<Command>,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Describe a file and its parts
+    #[command(after_help = INFO_AFTER_HELP)]
     Info(InfoOptions),
     /// Compare all parts of the files with each other
     #[command(after_help = AFTER_HELP)]
-    Check(CheckOptions),
+    Check(Box<CheckOptions>),
 }
 
 #[derive(Args)]
 pub(crate) struct InfoOptions {
-    /// An OBJ file
+    /// An OBJ, STL, PLY, OFF, glTF or GLB file
     pub(crate) file: PathBuf,
-    /// Print JSON
-    #[arg(long)]
-    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) common: CommonOptions,
 }
 
 #[derive(Args)]
 pub(crate) struct CheckOptions {
-    /// OBJ files
+    /// OBJ, STL, PLY, OFF, glTF or GLB files
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
     /// Also report parts that are nearer than this, in the files' units
@@ -50,13 +62,68 @@ pub(crate) struct CheckOptions {
     /// Also report parts that cross themselves
     #[arg(long = "self")]
     pub(crate) self_intersections: bool,
+    /// Also write a page that shows the model and its collisions in 3D
+    #[arg(long, value_name = "OUT.html")]
+    pub(crate) report: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) common: CommonOptions,
+    #[command(flatten, next_help_heading = "Choosing parts (* is any text, ? any one character)")]
+    pub(crate) choice: Choice,
+    #[command(flatten, next_help_heading = "Placing the file named before (in the order given)")]
+    placement: Placement,
+    /// One for each file.
+    #[arg(skip)]
+    pub(crate) poses: Vec<Pose>,
+}
+
+#[derive(Args)]
+pub(crate) struct CommonOptions {
     /// Print JSON
     #[arg(long)]
     pub(crate) json: bool,
+    /// Let glTF buffers be read from within this folder, as well as the model's own
+    #[arg(long, value_name = "FOLDER")]
+    buffers: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct Choice {
+    /// Check only the parts whose names match; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    pub(crate) only: Vec<String>,
+    /// Leave out the parts whose names match; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    pub(crate) ignore: Vec<String>,
+    /// Compare parts only with those of other files
+    #[arg(long)]
+    pub(crate) between_files: bool,
+}
+
+impl CommonOptions {
+    pub(crate) fn load_options(&self) -> LoadOptions {
+        let mut options = LoadOptions::default();
+        options.buffer_folder = self.buffers.clone();
+        options
+    }
+}
+
+/// Exits on an error, and after printing the help or the version.
+pub(crate) fn parse() -> Option<Command> {
+    let matches = Arguments::command().get_matches();
+    let mut command =
+        Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
+    if let (Some(Command::Check(options)), Some((_, matches))) =
+        (&mut command, matches.subcommand())
+    {
+        let refuse =
+            |cause| clap::Error::raw(ErrorKind::ArgumentConflict, format!("{cause}\n")).exit();
+        options.poses = options.placement.poses(matches).unwrap_or_else(refuse);
+    }
+    command
 }
 
 fn clearance(text: &str) -> Result<f64, &'static str> {
     let distance =
         text.parse().ok().filter(|distance: &f64| distance.is_finite() && *distance >= 0.0);
-    distance.ok_or("it must be a finite number, zero or more")
+    distance.ok_or("it must be a finite number, zero or more, with a decimal point and no unit")
 }

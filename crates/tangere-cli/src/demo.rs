@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tangere::{BodyOptions, Character, Error, EventKind, Pose, Shape, World};
 
 use crate::Failure;
-use crate::output::{counted, point};
+use crate::text::{counted, point};
 
 const KNOTS: usize = 8;
 const FRAMES: usize = 240;

@@ -1,59 +1,77 @@
-//! Text for a terminal, and JSON.
+//! Writing to standard output and standard error. Colour is dropped where it is not wanted.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
 
+use anstream::AutoStream;
+use anstyle::AnsiColor;
 use serde::Serialize;
 
 use crate::Failure;
+use crate::text::{printable, steers};
 
-pub(crate) fn render(report: &(impl Serialize + Display), json: bool) -> Result<String, Failure> {
-    Ok(if json { serde_json::to_string_pretty(report)? + "\n" } else { report.to_string() })
+pub(crate) fn print(result: &(impl Serialize + Display), json: bool) -> Result<(), Failure> {
+    if !json {
+        return print_text(result);
+    }
+    to_stdout(io::stdout().lock(), |out| {
+        serde_json::to_writer_pretty(Escaping { out: &mut *out, also: &[] }, result)?;
+        writeln!(out)
+    })
 }
 
-/// Text from a file or the command line, with anything that could steer a terminal spelled out.
-pub(crate) fn printable(text: &str) -> String {
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars()
-        .map(|c| if steers(c) { c.escape_default().to_string() } else { c.into() })
-        .collect()
+pub(crate) fn print_text(text: &impl Display) -> Result<(), Failure> {
+    to_stdout(AutoStream::auto(io::stdout().lock()), |out| write!(out, "{text}"))
 }
 
-/// A number to six significant digits.
-pub(crate) fn number(value: f64) -> String {
-    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value) + 0.0;
-    if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) {
-        rounded.to_string()
-    } else {
-        format!("{rounded:e}")
+fn to_stdout<W: Write>(
+    stream: W,
+    write: impl FnOnce(&mut BufWriter<W>) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let mut out = BufWriter::new(stream);
+    match write(&mut out).and_then(|()| out.flush()) {
+        // A reader that stops early, such as `head`, has all that it wants.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the output: {error}").into())
+        }
+        _ => Ok(()),
     }
 }
 
-pub(crate) fn point([x, y, z]: [f64; 3]) -> String {
-    format!("({}, {}, {})", number(x), number(y), number(z))
+pub(crate) fn print_error(message: &str) {
+    to_stderr("error", AnsiColor::Red, message);
 }
 
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub(crate) fn print_warning(message: &str) {
+    to_stderr("warning", AnsiColor::Yellow, message);
 }
 
-/// Writes rows under a header, in columns as wide as their longest cell.
-pub(crate) fn table<const N: usize>(
-    formatter: &mut fmt::Formatter,
-    header: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
-) -> fmt::Result {
-    let rows = rows.into_iter().map(|row| row.map(|cell| printable(&cell)));
-    let rows: Vec<[String; N]> = std::iter::once(header.map(String::from)).chain(rows).collect();
-    // One very long name should not push every row's columns off the screen.
-    let width = |column: usize| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60)
-    };
-    let widths: [usize; N] = std::array::from_fn(width);
-    for row in &rows {
-        let line: String =
-            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
-        writeln!(formatter, "{}", line.trim_end())?;
+fn to_stderr(label: &str, color: AnsiColor, message: &str) {
+    let style = color.on_default().bold();
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(message));
+}
+
+/// Passes JSON on with `\u` escapes for the characters that JSON allows in a string, but that would
+/// not stay text where it is going: those that steer a terminal, and any in `also`.
+pub(crate) struct Escaping<W> {
+    pub(crate) out: W,
+    pub(crate) also: &'static [char],
+}
+
+impl<W: Write> Write for Escaping<W> {
+    /// serde_json never splits a character between two calls.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let text = str::from_utf8(bytes).map_err(io::Error::other)?;
+        let needs_escape = |c: char| (c != '\n' && steers(c)) || self.also.contains(&c);
+        let mut written = 0;
+        for (at, c) in text.char_indices().filter(|&(_, c)| needs_escape(c)) {
+            write!(self.out, "{}\\u{:04x}", &text[written..at], u32::from(c))?;
+            written = at + c.len_utf8();
+        }
+        self.out.write_all(&bytes[written..]).map(|()| bytes.len())
     }
-    Ok(())
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }

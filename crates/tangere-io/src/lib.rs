@@ -1,20 +1,40 @@
-//! Reads mesh files as named parts, for the `tangere` crate.
+//! Reads OBJ, STL, PLY, OFF, glTF and GLB files as named parts, for the [`tangere`] crate.
+//!
+//! A level is one line:
 //!
 //! ```
-//! let text = "o lid\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
-//! let model = tangere_io::Model::from_bytes("box.obj", text.as_bytes())?;
-//! assert_eq!(model.parts[0].name, "lid");
-//! assert_eq!(model.parts[0].triangles.len(), 2);
-//! # Ok::<(), tangere_io::Error>(())
+//! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples"))?;
+//! let level = tangere_io::Model::load("bracket.obj")?.to_shape()?;
+//! # assert_eq!(level.triangle_count(), 20);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A [`Model`] also keeps the file's [parts](Part) apart, and instances share one [`Mesh`].
 
 #![forbid(unsafe_code)]
 
 mod error;
+mod faces;
+mod gltf;
+mod limits;
+mod load;
 mod model;
 mod obj;
+mod off;
+mod ply;
 mod polygon;
+mod scalar;
+mod scanner;
+mod stl;
+mod subset;
 mod text;
+mod weld;
 
-pub use error::Error;
-pub use model::{Model, Part};
+pub use error::{Error, ErrorKind};
+pub use load::LoadOptions;
+pub use model::{Mesh, Model, Part};
+
+/// Runs the examples in the manual as doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/files.md")]
+struct Manual;

@@ -1,76 +1,100 @@
 //! What a file holds.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use crate::error::{Error, Fault};
-use crate::obj;
+use tangere::{Pose, Shape};
 
-/// The triangles of a file.
+/// The triangles of a file, as named parts.
+///
+/// ```
+/// let text = "o lid\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
+/// let model = tangere_io::Model::from_bytes("box.obj", text.as_bytes())?;
+/// let lid = &model.parts[0];
+/// assert_eq!(lid.name, "lid");
+/// assert_eq!(model.meshes[lid.mesh].triangles, [[0, 1, 2], [0, 2, 3]]);
+/// # Ok::<(), tangere_io::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Model {
     /// At least one, in the order of the file.
     pub parts: Vec<Part>,
+    /// Each is used by one part or more.
+    pub meshes: Vec<Mesh>,
+    /// The other files that were read: a glTF's buffers.
+    pub buffer_files: Vec<PathBuf>,
 }
 
-/// An object of an OBJ file, or a group if the file has no objects.
+/// A mesh in a pose: an OBJ object, an STL solid, a glTF node or instance, or a whole file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Part {
-    /// Its name in the file, or else the file's name without the extension.
+    /// Its name in the file, or else the file's name without the extension. Names may repeat.
     pub name: String,
-    /// The positions that its triangles use.
+    /// An index into [`Model::meshes`].
+    pub mesh: usize,
+    /// Where the mesh is in the model.
+    pub pose: Pose,
+}
+
+/// Triangles in their own space, as [`Shape::mesh`] and [`Shape::solid`] take them.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// The positions that the triangles use.
     pub vertices: Vec<[f64; 3]>,
     /// At least one, as indices into `vertices`.
     pub triangles: Vec<[u32; 3]>,
 }
 
 impl Model {
-    /// Reads a file, in the format that its extension names.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let read = || {
-            check_format(path)?;
-            // A device or pipe might never end.
-            if !std::fs::metadata(path).map_err(Fault::new)?.is_file() {
-                return Err(Fault::new("this is not a regular file"));
-            }
-            std::fs::read(path).map_err(Fault::new)
-        };
-        Self::from_bytes(path, &read().map_err(|fault| fault.in_file(path))?)
+    /// All parts in their poses as one surface, such as a level. Its triangle ids are those of
+    /// [`merged`](Self::merged).
+    ///
+    /// # Errors
+    /// None for a model as it was loaded. One that has been changed may have those of [`Shape::mesh`].
+    pub fn to_shape(&self) -> Result<Shape, tangere::Error> {
+        let (vertices, triangles) = self.merged();
+        Shape::mesh(&vertices, &triangles)
     }
 
-    /// Reads a file that is already in memory. `name` gives the format, and appears in errors.
-    pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
-        let path = name.as_ref();
-        let parse = || {
-            check_format(path)?;
-            let parts = obj::parse(bytes, &path.file_stem().unwrap_or_default().to_string_lossy())?;
-            if parts.is_empty() {
-                return Err(Fault::new("the file holds no triangles"));
-            }
-            Ok(Self { parts })
-        };
-        parse().map_err(|fault| fault.in_file(path))
-    }
-
-    /// All parts as one mesh, their vertices and triangles, in order.
+    /// The vertices and triangles of all parts in their poses, in order. The triangles of a
+    /// mirrored part are turned over, so that their fronts stay in front.
     pub fn merged(&self) -> (Vec<[f64; 3]>, Vec<[u32; 3]>) {
-        let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+        let mut whole = Mesh::EMPTY;
         for part in &self.parts {
-            let first = vertices.len() as u32;
-            vertices.extend(&part.vertices);
-            triangles
-                .extend(part.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+            whole.append(&self.meshes[part.mesh], part.pose);
         }
-        (vertices, triangles)
+        (whole.vertices, whole.triangles)
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self { parts: Vec::new(), meshes: Vec::new(), buffer_files: Vec::new() }
+    }
+
+    /// Adds a part with a mesh of its own, unless that is empty.
+    pub(crate) fn push(&mut self, name: &str, mesh: Mesh) {
+        if !mesh.triangles.is_empty() {
+            let (name, pose) = (name.into(), Pose::IDENTITY);
+            self.parts.push(Part { name, mesh: self.meshes.len(), pose });
+            self.meshes.push(mesh);
+        }
     }
 }
 
-fn check_format(path: &Path) -> Result<(), Fault> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
-        Ok(())
-    } else {
-        Err(Fault::new("the format is not supported: the name must end in .obj"))
+impl Mesh {
+    pub(crate) const EMPTY: Self = Self { vertices: Vec::new(), triangles: Vec::new() };
+
+    pub(crate) fn append(&mut self, other: &Self, pose: Pose) {
+        let first = self.vertices.len() as u32;
+        let order = if mirrors(pose) { [0, 2, 1] } else { [0, 1, 2] };
+        self.vertices.extend(other.vertices.iter().map(|&vertex| pose.transform_point(vertex)));
+        self.triangles
+            .extend(other.triangles.iter().map(|corners| order.map(|at| first + corners[at])));
     }
+}
+
+fn mirrors(pose: Pose) -> bool {
+    let [a, b, c, _, d, e, f, _, g, h, i, ..] = pose.to_matrix();
+    a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g) < 0.0
 }

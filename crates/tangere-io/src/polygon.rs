@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use earcut::Earcut;
 use earcut::utils3d::project3d_to_2d;
 
-/// Holds the scratch space, which is shared by all faces of a file.
+/// Holds the scratch space, which is shared by many faces.
 #[derive(Default)]
 pub(crate) struct Triangulator {
     earcut: Earcut<f64>,
@@ -23,12 +23,8 @@ impl Triangulator {
         triangles: &mut Vec<[u32; 3]>,
     ) {
         self.cut.clear();
-        if corners.len() > 3 {
-            self.outline.clear();
-            self.outline.extend(corners.iter().map(|&corner| vertices[corner as usize]));
-            if project3d_to_2d(&self.outline, corners.len(), &mut self.flat) && !self.is_convex() {
-                self.earcut.earcut(self.flat.iter().copied(), &[], &mut self.cut);
-            }
+        if corners.len() > 3 && self.flatten(vertices, corners) && !self.is_convex() {
+            self.earcut.earcut(self.flat.iter().copied(), &[], &mut self.cut);
         }
         if self.cut.is_empty() {
             return triangles
@@ -39,6 +35,22 @@ impl Triangulator {
         cut.iter_mut().for_each(|triangle| triangle.sort_unstable());
         restore_skipped_corners(&mut cut, corners.len());
         triangles.extend(cut.iter().map(|triangle| triangle.map(|corner| corners[corner])));
+    }
+
+    /// Lays the face in a plane, unless it has no area. It is first brought to the origin and to
+    /// about unit size, so that neither its place nor its scale matters.
+    fn flatten(&mut self, vertices: &[[f64; 3]], corners: &[u32]) -> bool {
+        const EXPONENT_BITS: u64 = 0x7ff << 52;
+        let origin = vertices[corners[0] as usize];
+        let offset = |&at: &u32| [0, 1, 2].map(|axis| vertices[at as usize][axis] - origin[axis]);
+        self.outline.clear();
+        self.outline.extend(corners.iter().map(offset));
+        let values = self.outline.as_flattened_mut();
+        let size = values.iter().fold(f64::MIN_POSITIVE, |size, value| size.max(value.abs()));
+        // A power of two rounds nothing.
+        let scale = f64::from_bits(size.to_bits() & EXPONENT_BITS).recip();
+        values.iter_mut().for_each(|value| *value *= scale);
+        project3d_to_2d(&self.outline, corners.len(), &mut self.flat)
     }
 
     fn is_convex(&self) -> bool {

@@ -1,8 +1,11 @@
-//! Text files as people save them: any common encoding and any line ends.
+//! Text as people save it: any common encoding, and numbers that are never misread.
 
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::error::{Fault, Result, fault, quoted};
+use crate::limits::is_in_range;
 
 /// Follows a byte-order mark. Without one, zero bytes mean UTF-16, and what is not UTF-8 is Latin-1.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -18,27 +21,38 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding.decode(bytes).0
 }
 
-/// The lines with their numbers, whether they end in LF, CR LF or CR.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r')))
+/// Whether bytes after the end of a file's data hold nothing.
+pub(crate) fn is_padding(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| byte.is_ascii_whitespace() || matches!(byte, 0 | 0x1a))
 }
 
-/// A word of the file for an error message, cut to a readable length.
-pub(crate) fn quoted(word: &str) -> String {
-    match word.char_indices().nth(40) {
-        Some((end, _)) => format!("{:?}…", &word[..end]),
-        None => format!("{word:?}"),
+pub(crate) fn coordinate(word: &str) -> Result<f64> {
+    // Fortran writes exponents with a D.
+    match word.parse().or_else(|_| word.replacen(['D', 'd'], "e", 1).parse()) {
+        Ok(value) if is_in_range(value) => Ok(value),
+        Ok(_) => Err(fault!("{} is not a finite number within ±3.4e38", quoted(word))),
+        Err(_) => Err(misread(word, "a number")),
     }
 }
 
-pub(crate) fn coordinate(word: &str) -> Result<f64, String> {
-    match word.parse::<f64>() {
-        Ok(value) if value.abs() <= f64::from(f32::MAX) => Ok(value),
-        Ok(_) => Err(format!("{} is not a finite number within ±3.4e38", quoted(word))),
-        Err(_) if word.replacen(',', ".", 1).parse::<f64>().is_ok() => Err(format!(
-            "{} has a comma; numbers must use a decimal point and be parted by spaces",
+/// `what` is the number's role, with its article.
+pub(crate) fn integer(word: &str, what: &str) -> Result<i64> {
+    // Programs that hold everything as floats write 3.0.
+    let digits = || word.trim_end_matches('0').strip_suffix('.')?.parse().ok();
+    word.parse().ok().or_else(digits).ok_or_else(|| misread(word, what))
+}
+
+pub(crate) fn count(word: &str) -> Result<usize> {
+    usize::try_from(integer(word, "a count")?).map_err(|_| misread(word, "a count"))
+}
+
+fn misread(word: &str, what: &str) -> Fault {
+    if word.contains(',') && word.contains(|c: char| c.is_ascii_digit()) {
+        fault!(
+            "{} has a comma; a decimal comma must be a point, and only spaces may part numbers",
             quoted(word)
-        )),
-        Err(_) => Err(format!("{} is not a number", quoted(word))),
+        )
+    } else {
+        fault!("{} is not {what}", quoted(word))
     }
 }

@@ -1,0 +1,41 @@
+//! Choosing parts by name.
+
+use wildmatch::WildMatch;
+
+use crate::arguments::Choice;
+use crate::assembly::File;
+use crate::output::print_warning;
+
+/// Drops the parts that are not to be checked. A slip in a pattern must not pass for a clean model.
+pub(super) fn apply(choice: &Choice, files: &mut [File]) -> Result<(), String> {
+    let compile = |patterns: &[String]| -> Vec<_> {
+        patterns.iter().map(|pattern| WildMatch::new(pattern)).collect()
+    };
+    let (only, ignore) = (compile(&choice.only), compile(&choice.ignore));
+    let is_idle = |pattern: &WildMatch| {
+        !files.iter().flat_map(|file| &file.model.parts).any(|part| pattern.matches(&part.name))
+    };
+    let complaint = |flag: &str, pattern: &str| {
+        format!("--{flag} {pattern:?} matches no part; `tangere info` lists their names")
+    };
+    if let Some(idle) = only.iter().position(is_idle) {
+        return Err(complaint("only", &choice.only[idle]));
+    }
+    for (_, text) in ignore.iter().zip(&choice.ignore).filter(|(pattern, _)| is_idle(pattern)) {
+        print_warning(&complaint("ignore", text));
+    }
+
+    let matches = |patterns: &[WildMatch], name: &str| patterns.iter().any(|one| one.matches(name));
+    for file in &mut *files {
+        file.model.parts.retain(|part| {
+            (only.is_empty() || matches(&only, &part.name)) && !matches(&ignore, &part.name)
+        });
+    }
+    match files.iter().filter(|file| !file.model.parts.is_empty()).count() {
+        0 => Err("--ignore leaves no part to check".into()),
+        1 if choice.between_files => {
+            Err("--between-files needs two files, but the chosen parts are all in one".into())
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,185 @@
+//! What the viewer is given. `scene.js` describes the same structures.
+
+use std::io;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use tangere::{Aabb, Pose};
+
+use crate::assembly::{Assembly, as_corners};
+use crate::check::Findings;
+use crate::check::collision::{Collision, Kind, shared};
+use crate::progress;
+use crate::text::printable;
+
+/// Browsers fail on a page much larger than this makes.
+const MAX_BYTES: usize = 1 << 30;
+
+/// A run of four-byte numbers: the place of the first, and their count.
+type Span = [usize; 2];
+
+#[derive(Serialize)]
+pub(super) struct Scene {
+    title: String,
+    summary: String,
+    #[serde(serialize_with = "as_corners")]
+    bounds: Aabb,
+    meshes: Vec<Mesh>,
+    parts: Vec<Part>,
+    findings: Vec<Finding>,
+}
+
+/// Its vertices are `f32`s about its own centre, so that a model far from the origin stays sharp.
+#[derive(Serialize)]
+struct Mesh {
+    vertices: Span,
+    corners: Span,
+}
+
+#[derive(Serialize)]
+struct Part {
+    label: String,
+    mesh: usize,
+    matrix: [f64; 16],
+    #[serde(serialize_with = "as_corners")]
+    bounds: Aabb,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    parts: [usize; 2],
+    kind: Kind,
+    verb: &'static str,
+    detail: String,
+    place: String,
+    point: [f64; 3],
+    #[serde(serialize_with = "as_corners")]
+    bounds: Aabb,
+    /// The ids of each part's triangles to highlight.
+    triangles: [Span; 2],
+    /// The ends of line segments, as `f32`s about `point`.
+    lines: Span,
+}
+
+#[derive(Default)]
+struct Numbers(Vec<u8>);
+
+impl Numbers {
+    fn push(&mut self, values: impl ExactSizeIterator<Item = [u8; 4]>) -> io::Result<Span> {
+        if self.0.len() + 4 * values.len() > MAX_BYTES {
+            let cause = format!("it would hold more than {MAX_BYTES} bytes; choose fewer parts");
+            return Err(io::Error::other(cause));
+        }
+        let span = [self.0.len() / 4, values.len()];
+        self.0.reserve(4 * values.len());
+        values.for_each(|value| self.0.extend(value));
+        Ok(span)
+    }
+
+    fn ids(&mut self, ids: &[u32]) -> io::Result<Span> {
+        self.push(ids.iter().map(|id| id.to_le_bytes()))
+    }
+
+    fn points(&mut self, points: &[[f64; 3]], origin: [f64; 3]) -> io::Result<Span> {
+        let values = points.as_flattened().iter().enumerate();
+        self.push(values.map(|(at, value)| ((value - origin[at % 3]) as f32).to_le_bytes()))
+    }
+}
+
+impl Scene {
+    /// The scene, and the bytes that its spans refer to.
+    pub(super) fn of(findings: &Findings) -> io::Result<(Self, Vec<u8>)> {
+        let (assembly, mut numbers) = (&findings.assembly, Numbers::default());
+        let (mut meshes, mut centers) = (Vec::new(), Vec::new());
+        for body in &assembly.bodies {
+            let mesh = body.mesh.as_ref().expect("meshes are kept for a report");
+            let center = body.shape.at(Pose::IDENTITY).bounds().center();
+            let vertices = numbers.points(&mesh.vertices, center)?;
+            meshes.push(Mesh { vertices, corners: numbers.ids(mesh.triangles.as_flattened())? });
+            centers.push(Pose::from_translation(center));
+        }
+        let parts = assembly.parts.iter().zip(assembly.labels()).map(|(part, label)| Part {
+            label: printable(&label),
+            mesh: part.body,
+            matrix: (part.pose * centers[part.body]).to_matrix(),
+            bounds: part.bounds,
+        });
+        let mut files: Vec<&str> = assembly.parts.iter().map(|part| &*part.file).collect();
+        files.dedup();
+        let scene = Self {
+            title: printable(&files.join(", ")),
+            summary: findings.summary(),
+            bounds: assembly.bounds(),
+            meshes,
+            parts: parts.collect(),
+            findings: Finding::all(findings, &mut numbers)?,
+        };
+        Ok((scene, numbers.0))
+    }
+}
+
+impl Finding {
+    fn all(findings: &Findings, numbers: &mut Numbers) -> io::Result<Vec<Self>> {
+        /// Enough to keep all cores busy, and few enough to hold at once.
+        const BATCH: usize = 256;
+        let progress = progress::stage("Tracing collisions", findings.collisions.len());
+        let mut all = Vec::new();
+        for batch in findings.collisions.chunks(BATCH) {
+            let traces = batch.par_iter().map(|collision| Trace::of(collision, &findings.assembly));
+            let traces: Vec<Trace> = traces.inspect(|_| progress.inc(1)).collect();
+            for (collision, Trace { triangles: [first, second], lines }) in batch.iter().zip(traces)
+            {
+                all.push(Self {
+                    parts: [collision.a, collision.b],
+                    kind: collision.kind,
+                    verb: collision.kind.verb(),
+                    detail: collision.detail(),
+                    place: collision.place(),
+                    point: collision.points[0],
+                    bounds: collision.bounds,
+                    triangles: [numbers.ids(&first)?, numbers.ids(&second)?],
+                    lines: numbers.points(lines.as_flattened(), collision.points[0])?,
+                });
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// The triangles of a collision, and the curve along which they meet or the line across their gap.
+#[derive(Default)]
+struct Trace {
+    triangles: [Vec<u32>; 2],
+    lines: Vec<[[f64; 3]; 2]>,
+}
+
+impl Trace {
+    fn of(collision: &Collision, assembly: &Assembly) -> Self {
+        let surfaces @ [first, second] =
+            [collision.a, collision.b].map(|part| assembly.posed(part));
+        let pairs = match collision.kind {
+            Kind::Intersect => first.triangle_pairs(&second),
+            Kind::Itself => first.shape().self_intersections(),
+            // The viewer highlights the whole of a buried part.
+            Kind::Inside => return Self::default(),
+            Kind::Clearance => {
+                let ids = first.closest_points(&second).map_or([None; 2], |found| found.triangles);
+                return Self { triangles: ids.map(Vec::from_iter), lines: vec![collision.points] };
+            }
+        };
+        let triangles = [0, 1].map(|side| {
+            let mut ids: Vec<u32> = pairs.iter().map(|pair| pair[side]).collect();
+            ids.sort_unstable();
+            ids.dedup();
+            ids
+        });
+        let mut lines = Vec::new();
+        for piece in shared(surfaces, &pairs) {
+            lines.extend(piece.points().windows(2).map(|ends| [ends[0], ends[1]]));
+            if let &[start, _, .., end] = piece.points() {
+                lines.push([end, start]);
+            }
+        }
+        Self { triangles, lines }
+    }
+}

@@ -1,0 +1,83 @@
+//! Numbers, names and tables for people to read.
+
+use std::fmt::{self, Write};
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
+
+pub(crate) const BOLD: Style = Style::new().bold();
+
+/// One very long name should not push every row's columns off the screen.
+const MAX_COLUMN_WIDTH: usize = 60;
+
+/// Whether a character could steer a terminal, or reorder the text around it.
+pub(crate) fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text from a file or the command line, with anything that [`steers`] spelled out.
+pub(crate) fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    safe
+}
+
+/// A number to six significant digits.
+pub(crate) fn number(value: f64) -> String {
+    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value) + 0.0;
+    if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) {
+        rounded.to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+pub(crate) fn point([x, y, z]: [f64; 3]) -> String {
+    format!("({}, {}, {})", number(x), number(y), number(z))
+}
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(crate) struct Cell {
+    text: String,
+    style: Style,
+}
+
+impl Cell {
+    pub(crate) fn styled(text: impl AsRef<str>, style: Style) -> Self {
+        Self { text: printable(text.as_ref()), style }
+    }
+
+    pub(crate) fn plain(text: impl AsRef<str>) -> Self {
+        Self::styled(text, Style::new())
+    }
+}
+
+/// Writes rows under a header, in columns as wide as their longest cell.
+pub(crate) fn table<const N: usize>(
+    formatter: &mut fmt::Formatter,
+    header: [&str; N],
+    rows: impl Iterator<Item = [Cell; N]> + Clone,
+) -> fmt::Result {
+    let rows =
+        || std::iter::once(header.map(|title| Cell::styled(title, BOLD))).chain(rows.clone());
+    let mut widths = [0; N];
+    for row in rows() {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.text.width().clamp(*width, MAX_COLUMN_WIDTH);
+        }
+    }
+    for row in rows() {
+        let mut line = String::new();
+        for (Cell { text, style }, width) in row.into_iter().zip(widths) {
+            let padding = width.saturating_sub(text.width()) + 2;
+            write!(line, "{style}{text}{style:#}{:padding$}", "")?;
+        }
+        writeln!(formatter, "{}", line.trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! How the output behaves on a terminal and in a pipe.
+
+use std::process::Stdio;
+
+use crate::support::{Folder, Outcome, cube, tangere};
+
+fn two_cubes() -> Folder {
+    Folder::with(&[("model.obj", &(cube("a", [0.0; 3], 1.0) + &cube("b", [1.0; 3], 1.0)))])
+}
+
+#[test]
+fn names_stay_text() {
+    let name = "a\u{1b}[2J\"\u{9b}\u{7f}\u{202e}b";
+    let model = cube(name, [0.0; 3], 1.0) + &cube("other", [0.0; 3], 1.0);
+    let folder = Folder::with(&[("model.obj", &model)]);
+    for command in ["info", "check"] {
+        // With colour on, nothing else would strip an escape.
+        let table =
+            Outcome::of(folder.command(&format!("{command} model.obj")).env("CLICOLOR_FORCE", "1"));
+        assert!(table.out.contains(r#"a\u{1b}[2J"\u{9b}\u{7f}\u{202e}b"#), "{}", table.out);
+        let json = folder.run(&format!("{command} model.obj --json"));
+        assert_eq!(json.json()["parts"][0]["name"], name);
+        assert!(json.out.chars().all(|c| c == '\n' || c == ' ' || c.is_ascii_graphic()));
+    }
+    tangere("", "info \u{1b}[2J.obj").assert_failed(r"\u{1b}[2J.obj");
+}
+
+#[test]
+fn columns_line_up_under_wide_letters() {
+    let out =
+        tangere(&(cube("歯車軸", [0.0; 3], 1.0) + &cube("ab", [0.0; 3], 1.0)), "info model.obj")
+            .out;
+    assert!(out.contains("\n歯車軸  12 ") && out.contains("\nab      12 "), "{out}");
+}
+
+#[test]
+fn a_pipe_gets_no_colour_and_no_progress() {
+    let Outcome { out, error, .. } = two_cubes().run("check model.obj");
+    assert!(
+        out.contains("intersects") && !out.contains('\u{1b}') && error.is_empty(),
+        "{out}{error}"
+    );
+}
+
+/// util-linux's `script` lends the command a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_progress_and_colour_unless_no_color_is_set() {
+    let (folder, red) = (two_cubes(), "\u{1b}[31mintersects");
+    let shown = |no_color: &str| {
+        let mut script = std::process::Command::new("script");
+        script.args(["--quiet", "--command", "\"$TANGERE\" check model.obj", "typescript"]);
+        script.current_dir(folder.path("")).env("TANGERE", env!("CARGO_BIN_EXE_tangere"));
+        script.envs([("TERM", "xterm"), ("SHELL", "/bin/sh"), ("NO_COLOR", no_color)]);
+        Outcome::of(script.env_remove("CLICOLOR").env_remove("CLICOLOR_FORCE")).out
+    };
+    let (colored, plain) = (shown(""), shown("1"));
+    assert!(colored.contains(red) && colored.contains("Comparing parts"), "{colored:?}");
+    assert!(plain.contains("intersects") && !plain.contains(red), "{plain:?}");
+    assert!(plain.contains("Comparing parts"), "{plain:?}");
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_keeps_the_status() {
+    let folder = two_cubes();
+    for (arguments, status) in
+        [("check model.obj", 1), ("check model.obj --json", 1), ("info model.obj", 0)]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let outcome = Outcome::of(folder.command(arguments).stdout(Stdio::from(writer)));
+        assert_eq!((outcome.status, &*outcome.error), (status, ""));
+    }
+}
