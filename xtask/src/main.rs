@@ -2,6 +2,7 @@
 
 mod bench;
 mod c;
+mod fuzz;
 mod install;
 mod js;
 mod shell;
@@ -16,6 +17,7 @@ usage: cargo xtask test [PART]...              check the format, lint, and run a
        cargo xtask dist js                     pack the npm package into dist/
        cargo xtask dist c                      lay out the C library in dist/c
        cargo xtask header                      generate tangere.h anew
+       cargo xtask fuzz FORMAT SECONDS         fuzz a file reader: obj, stl, ply, off or gltf
        cargo xtask bench [ROW]... [OPTION]...  time tangere beside its peers (--help lists the rows)";
 
 fn main() -> ExitCode {
@@ -27,6 +29,7 @@ fn main() -> ExitCode {
         ["demo"] => js::demo(),
         ["dist", "c"] => c::dist(),
         ["header"] => c::update_header(),
+        ["fuzz", format, seconds] => fuzz::reader(format, seconds),
         _ => Err(USAGE.into()),
     };
     outcome.map_or_else(

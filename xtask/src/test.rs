@@ -31,7 +31,7 @@ pub(crate) fn run_parts(names: &[&str]) -> Outcome {
 }
 
 fn lint() -> Outcome {
-    for manifest in ["Cargo.toml", "bench/Cargo.toml"] {
+    for manifest in ["Cargo.toml", "bench/Cargo.toml", "fuzz/Cargo.toml"] {
         run(cargo("fmt --all --check --manifest-path").arg(manifest))?;
         run(cargo("clippy --locked --workspace --all-targets --manifest-path").args([
             manifest,
