@@ -1,6 +1,7 @@
 //! The workloads.
 
 mod c_calls;
+mod check;
 mod contacts;
 mod meshes;
 mod probes;
@@ -35,4 +36,5 @@ pub const ROWS: &[Row] = &[
     Row { name: "character", goal: "ahead of Rapier", uses_threads: false, run: world::character },
     Row { name: "c-calls", goal: "C within 10% of Rust", uses_threads: false, run: c_calls::arrays },
     Row { name: "ctypes", goal: "an array call far ahead of a call for each pair", uses_threads: false, run: c_calls::from_python },
+    Row { name: "check", goal: "time and memory in proportion to the triangles", uses_threads: false, run: check::check },
 ];
