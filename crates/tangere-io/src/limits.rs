@@ -7,7 +7,9 @@ use crate::error::{Result, fault};
 pub(crate) const MAX_FILE_BYTES: u64 = 8 << 30;
 pub(crate) const DEFAULT_DECODED_BYTES: u64 = 4 << 30;
 pub(crate) const MAX_NODE_DEPTH: usize = 1000;
-pub(crate) const MAX_FACE_CORNERS: usize = 1 << 16;
+
+/// Cutting a tangled face takes quadratic time: a few seconds at this size.
+pub(crate) const MAX_FACE_CORNERS: usize = 1 << 14;
 
 /// With every instance counted. It is the most that one `tangere` mesh holds.
 pub(crate) const MAX_TRIANGLES: u64 = 1 << 29;

@@ -1,6 +1,6 @@
 //! Cutting polygon faces, concave ones too, into triangles.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use earcut::Earcut;
 use earcut::utils3d::project3d_to_2d;
@@ -33,7 +33,9 @@ impl Triangulator {
         let mut cut: Vec<[usize; 3]> = self.cut.as_chunks().0.to_vec();
         // A triangle wound as its polygon is has its corners in the polygon's order.
         cut.iter_mut().for_each(|triangle| triangle.sort_unstable());
-        restore_skipped_corners(&mut cut, corners.len());
+        if cut.len() < corners.len() - 2 {
+            fill_gaps(&mut cut, &self.flat);
+        }
         triangles.extend(cut.iter().map(|triangle| triangle.map(|corner| corners[corner])));
     }
 
@@ -63,32 +65,52 @@ impl Triangulator {
     }
 }
 
-/// Ear clipping may pass over a corner in the middle of a straight side. The face next door still
-/// has it, so without it a closed mesh would come out open.
-fn restore_skipped_corners(triangles: &mut Vec<[usize; 3]>, count: usize) {
-    let mut used = vec![false; count];
-    triangles.as_flattened().iter().for_each(|&corner| used[corner] = true);
-    let kept: Vec<usize> = (0..count).filter(|&corner| used[corner]).collect();
-    let sides = kept.iter().copied().zip(kept.iter().copied().cycle().skip(1));
-    let mut shortcuts: HashMap<usize, usize> =
-        sides.filter(|&(from, to)| (from + 1) % count != to).collect();
-
-    let mut index = 0;
-    while index < triangles.len() && !shortcuts.is_empty() {
-        let [a, b, c] = triangles[index];
-        let sides = [[a, b, c], [b, c, a], [c, a, b]];
-        let Some([from, to, apex]) =
-            sides.into_iter().find(|[from, to, _]| shortcuts.get(from) == Some(to))
-        else {
-            index += 1;
-            continue;
-        };
-        let skipped = (from + 1) % count;
-        shortcuts.remove(&from);
-        if (skipped + 1) % count != to {
-            shortcuts.insert(skipped, to);
-        }
-        triangles[index] = [from, skipped, apex];
-        triangles.push([skipped, to, apex]);
+/// Ear clipping passes over corners that are in line, and gives up on tangles. The faces next door
+/// still have those corners, so without them a closed mesh would come out open.
+fn fill_gaps(triangles: &mut Vec<[usize; 3]>, flat: &[[f64; 2]]) {
+    let sides = |[a, b, c]: [usize; 3]| [[a, b], [b, c], [c, a]];
+    let mut owners = HashMap::new();
+    for (index, &triangle) in triangles.iter().enumerate() {
+        owners.extend(sides(triangle).map(|side| (side, index)));
     }
+    for mut gap in gaps(triangles, flat.len()) {
+        let length = |at: &usize| {
+            let ([a, b], [c, d]) = (flat[gap[*at]], flat[gap[(at + 1) % gap.len()]]);
+            (a - c).abs() + (b - d).abs()
+        };
+        let longest = (0..gap.len()).max_by(|a, b| length(a).total_cmp(&length(b))).unwrap_or(0);
+        gap.rotate_left(longest + 1);
+        let (first, last) = (gap[0], gap[gap.len() - 1]);
+        // Splitting the triangle across the longest side makes none that lacks area.
+        let mut free = owners.remove(&[first, last]);
+        let apex = free.map_or(last, |index| triangles[index].iter().sum::<usize>() - first - last);
+        for side in gap.windows(2).filter(|side| side[1] != apex) {
+            let triangle = [side[0], side[1], apex];
+            let index = free.take().unwrap_or(triangles.len());
+            triangles.resize(triangles.len().max(index + 1), triangle);
+            triangles[index] = triangle;
+            owners.extend(sides(triangle).map(|side| (side, index)));
+        }
+    }
+}
+
+/// The corners of each piece of a polygon that its triangles leave uncovered. Each triangle's
+/// corners rise, so its span from first to last parts it from the triangle before it.
+fn gaps(triangles: &[[usize; 3]], count: usize) -> Vec<Vec<usize>> {
+    let middles: BTreeMap<_, _> = triangles.iter().map(|&[a, b, c]| ([a, c], b)).collect();
+    let (mut gaps, mut spans) = (Vec::new(), vec![[0, count - 1]]);
+    while let Some(span @ [start, end]) = spans.pop() {
+        if let Some(&middle) = middles.get(&span) {
+            spans.extend([[start, middle], [middle, end]]);
+        } else if end > start + 1 {
+            let next = |&at: &usize| {
+                let furthest = || middles.range([at, at]..=[at, end]).next_back();
+                (at < end).then(|| furthest().map_or(at + 1, |(&[_, last], _)| last))
+            };
+            let gap: Vec<usize> = std::iter::successors(Some(start), next).collect();
+            spans.extend(gap.windows(2).map(|side| [side[0], side[1]]));
+            gaps.push(gap);
+        }
+    }
+    gaps
 }

@@ -122,11 +122,11 @@ fn every_format_keeps_to_the_decoded_limit() {
 
 #[test]
 fn a_face_of_too_many_corners_is_refused() {
-    let text = format!("v 0 0 0\nf{}", " 1".repeat(65_537));
+    let text = format!("v 0 0 0\nf{}", " 1".repeat(16_385));
     assert_refused(
         "a.obj",
         text,
-        "line 2: the face has 65537 corners, more than the limit of 65536",
+        "line 2: the face has 16385 corners, more than the limit of 16384",
     );
 }
 

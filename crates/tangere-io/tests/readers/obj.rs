@@ -105,3 +105,60 @@ fn a_concave_face_is_cut_alike_at_any_size_and_place() {
         assert_eq!(cut(scale, shift), cut(1.0, 0.0));
     }
 }
+
+/// Outlines on a grid have many corners in line, which ear clipping passes over.
+#[test]
+fn a_prism_over_any_skyline_is_closed_and_has_its_area() {
+    for seed in 0..2000 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut heights = |sign: i32| Vec::from_iter((0..6).map(|_| sign * random.i32(1..4)));
+        let (tops, bottoms) = (heights(1), heights(-1));
+        let columns = |heights: &[i32]| {
+            Vec::from_iter((0..).zip(heights).flat_map(|(x, &y)| [[x, y], [x + 1, y]]))
+        };
+        let mut outline = columns(&bottoms);
+        outline.extend(columns(&tops).into_iter().rev());
+        outline.dedup();
+        let count = outline.len();
+        outline.rotate_left(random.usize(..count));
+
+        let vertices = [1, 0]
+            .map(|z| String::from_iter(outline.iter().map(|[x, y]| format!("v {x} {y} {z}\n"))));
+        let face = |corners: Vec<usize>| {
+            format!("f{}\n", String::from_iter(corners.iter().map(|at| format!(" {}", at + 1))))
+        };
+        let wall = |at| face(vec![(at + 1) % count, at, count + at, count + (at + 1) % count]);
+        let lids = face((0..count).collect()) + &face((count..2 * count).rev().collect());
+        let model =
+            parse(vertices.concat() + &lids + &String::from_iter((0..count).map(wall))).unwrap();
+
+        let lid =
+            Vec::from_iter(triangles(&model)[..count - 2].iter().map(|&one| area_vector(one)[2]));
+        let area = tops.iter().sum::<i32>() - bottoms.iter().sum::<i32>();
+        assert_eq!(model.to_shape().unwrap().open_edge_count(), Some(0), "seed {seed}");
+        assert!(lid.iter().all(|&area| area > 0.0), "seed {seed}");
+        assert_eq!(lid.iter().sum::<f64>(), f64::from(area), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_face_that_crosses_itself_keeps_all_its_sides() {
+    for seed in 0..2000 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let count = random.u32(4..30);
+        let vertices = (0..count).map(|_| format!("v {} {} 0\n", random.u8(..5), random.u8(..5)));
+        let corners = String::from_iter((1..=count).map(|corner| format!(" {corner}")));
+        let mesh =
+            parse(format!("{}f{corners}", String::from_iter(vertices))).unwrap().meshes.remove(0);
+        let edges =
+            Vec::from_iter(mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]));
+        let mut outer =
+            Vec::from_iter(edges.iter().copied().filter(|&[a, b]| !edges.contains(&[b, a])));
+        outer.sort_unstable();
+        assert_eq!(
+            outer,
+            Vec::from_iter((0..count).map(|at| [at, (at + 1) % count])),
+            "seed {seed}"
+        );
+    }
+}
