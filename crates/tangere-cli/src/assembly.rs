@@ -1,6 +1,6 @@
 //! The parts of files, as shapes in poses.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -126,15 +126,33 @@ impl Assembly {
         boxes.reduce(|all, next| all.union(&next)).expect("there is a part")
     }
 
+    /// For each file's path, its name alone, unless another file has that name too.
+    pub(crate) fn short_file_names(&self) -> BTreeMap<&str, &str> {
+        let mut names = BTreeMap::new();
+        for Part { file, .. } in &self.parts {
+            let name = || Path::new(&**file).file_name()?.to_str();
+            names.entry(&**file).or_insert_with(|| name().unwrap_or(file));
+        }
+        let mut uses = HashMap::<_, usize>::new();
+        names.values().for_each(|&name| *uses.entry(name).or_default() += 1);
+        names
+            .into_iter()
+            .map(|(path, name)| (path, if uses[name] > 1 { path } else { name }))
+            .collect()
+    }
+
     /// What people are shown for each part: its name, with its file if there are several, and its
     /// number if that still does not tell it from another.
     pub(crate) fn labels(&self) -> Vec<String> {
-        let is_one_file = self.parts.iter().all(|part| part.file == self.parts[0].file);
+        let files = self.short_file_names();
         let mut uses = HashMap::<_, usize>::new();
         self.parts.iter().for_each(|part| *uses.entry((&part.name, &part.file)).or_default() += 1);
         let label = |(index, Part { name, file, .. }): (usize, &Part)| {
             let number = if uses[&(name, file)] > 1 { format!(" #{index}") } else { String::new() };
-            if is_one_file { format!("{name}{number}") } else { format!("{name}{number} ({file})") }
+            match files.len() {
+                1 => format!("{name}{number}"),
+                _ => format!("{name}{number} ({})", files[&**file]),
+            }
         };
         self.parts.iter().enumerate().map(label).collect()
     }

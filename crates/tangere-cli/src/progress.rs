@@ -13,6 +13,7 @@ pub(crate) fn stage(name: &'static str, steps: usize) -> ProgressBar {
         .with_style(style.progress_chars("=> "))
         .with_message(name)
         .with_finish(ProgressFinish::AndClear);
+    bar.tick();
     // One step, such as a large file, may take seconds.
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(120));

@@ -34,8 +34,17 @@ pub(crate) fn number(value: f64) -> String {
     }
 }
 
-pub(crate) fn point([x, y, z]: [f64; 3]) -> String {
-    format!("({}, {}, {})", number(x), number(y), number(z))
+/// Six digits of a coordinate far from the origin, as on a map, would not tell places apart.
+fn coordinate(value: f64) -> String {
+    if (1e3..1e12).contains(&value.abs()) {
+        ((value * 1e3).round() / 1e3).to_string()
+    } else {
+        number(value)
+    }
+}
+
+pub(crate) fn point(point: [f64; 3]) -> String {
+    format!("({})", point.map(coordinate).join(", "))
 }
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {

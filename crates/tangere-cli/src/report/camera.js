@@ -14,7 +14,8 @@ export const pointOf = (coordinate) => [coordinate(0), coordinate(1), coordinate
 export const centerOf = ([low, high]) => pointOf((axis) => (low[axis] + high[axis]) / 2);
 
 /** @type {(bounds: Bounds) => number} */
-export const radiusOf = ([low, high]) => Math.hypot(...pointOf((axis) => high[axis] - low[axis])) / 2;
+export const radiusOf = ([low, high]) =>
+  Math.hypot(...pointOf((axis) => high[axis] - low[axis])) / 2;
 
 export class Camera {
   /** @type {Aim} */
@@ -159,7 +160,10 @@ export class Camera {
         this.#slide(x, y, 1);
       } else {
         this.#yaw -= x * RADIANS_A_PIXEL;
-        this.#pitch = Math.min(Math.max(this.#pitch + y * RADIANS_A_PIXEL, -Math.PI / 2), Math.PI / 2);
+        this.#pitch = Math.min(
+          Math.max(this.#pitch + y * RADIANS_A_PIXEL, -Math.PI / 2),
+          Math.PI / 2,
+        );
       }
       this.#changed();
     });

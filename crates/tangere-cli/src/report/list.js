@@ -55,9 +55,12 @@ export class List {
     this.#picked = picked;
     const [name, kind] = [element('filter', HTMLInputElement), element('kind', HTMLSelectElement)];
     const filter = () => {
-      const matches = scene.parts.map(({ label }) => label.toLowerCase().includes(name.value.toLowerCase()));
+      const matches = scene.parts.map(({ label }) =>
+        label.toLowerCase().includes(name.value.toLowerCase()),
+      );
       this.shown = scene.findings.filter(
-        (finding) => [finding.kind, ''].includes(kind.value) && finding.parts.some((part) => matches[part]),
+        (finding) =>
+          [finding.kind, ''].includes(kind.value) && finding.parts.some((part) => matches[part]),
       );
       this.#rows.clear();
       element('findings', HTMLElement).replaceChildren();

@@ -79,7 +79,9 @@ export class Painter {
     gl.depthFunc(gl.LEQUAL);
     this.#gl = gl;
     const names = ['view', 'projection', 'nudge', 'dotSize', 'color', 'manner'];
-    this.#uniforms = Object.fromEntries(names.map((name) => [name, gl.getUniformLocation(program, name)]));
+    this.#uniforms = Object.fromEntries(
+      names.map((name) => [name, gl.getUniformLocation(program, name)]),
+    );
   }
 
   /**
@@ -108,7 +110,8 @@ export class Painter {
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
       Math.round(size * devicePixelRatio),
     );
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     gl.viewport(0, 0, width, height);
     gl.depthMask(true);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
@@ -129,17 +132,21 @@ export class Painter {
     const [gl, uniforms] = [this.#gl, this.#uniforms];
     gl[onTop ? 'disable' : 'enable'](gl.DEPTH_TEST);
     gl.depthMask(manner === 'surface');
-    gl.polygonOffset(2 - layer, 4 - 2 * layer);
+    gl.polygonOffset(4 - layer, 16 - 4 * layer);
     gl.uniformMatrix4fv(uniforms.view, false, this.#view(matrix));
     gl.uniform4fv(uniforms.color, color);
     gl.uniform1i(uniforms.manner, MANNERS[manner]);
     gl.bindBuffer(gl.ARRAY_BUFFER, drawing.vertices);
     gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 0, 0);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, drawing.corners ?? null);
-    const mode = { surface: gl.TRIANGLES, ghost: gl.TRIANGLES, lines: gl.LINES, dots: gl.POINTS }[manner];
+    const mode = { surface: gl.TRIANGLES, ghost: gl.TRIANGLES, lines: gl.LINES, dots: gl.POINTS }[
+      manner
+    ];
     // WebGL's lines are one pixel wide, so a thick one is four side by side.
     for (let pass = 0; pass < (thick ? 4 : 1); pass++) {
-      const [x, y] = [pass & 1, pass >> 1].map((step) => (thick ? (2 * step - 1) * devicePixelRatio : 0));
+      const [x, y] = [pass & 1, pass >> 1].map((step) =>
+        thick ? (2 * step - 1) * devicePixelRatio : 0,
+      );
       gl.uniform2f(uniforms.nudge, x / gl.drawingBufferWidth, y / gl.drawingBufferHeight);
       if (drawing.corners) gl.drawElements(mode, drawing.count, gl.UNSIGNED_INT, 0);
       else gl.drawArrays(mode, 0, drawing.count);

@@ -104,8 +104,7 @@ impl Scene {
             matrix: (part.pose * centers[part.body]).to_matrix(),
             bounds: part.bounds,
         });
-        let mut files: Vec<&str> = assembly.parts.iter().map(|part| &*part.file).collect();
-        files.dedup();
+        let files: Vec<&str> = assembly.short_file_names().into_values().collect();
         let scene = Self {
             title: printable(&files.join(", ")),
             summary: findings.summary(),

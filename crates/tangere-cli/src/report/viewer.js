@@ -16,7 +16,10 @@ const list = new List(scene, pick, (shown) => stage?.mark(shown));
 
 /** @param {string} cause */
 function showTrouble(cause) {
-  Object.assign(element('trouble', HTMLElement), { hidden: false, textContent: `The model cannot be shown: ${cause}.` });
+  Object.assign(element('trouble', HTMLElement), {
+    hidden: false,
+    textContent: `The model cannot be shown: ${cause}.`,
+  });
 }
 
 /** @returns {Stage | undefined} The list is still of use without one. */

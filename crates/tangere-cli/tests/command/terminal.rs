@@ -72,3 +72,25 @@ fn a_closed_pipe_is_quiet_and_keeps_the_status() {
         assert_eq!((outcome.status, &*outcome.error), (status, ""));
     }
 }
+
+#[test]
+fn parts_of_one_name_are_told_apart() {
+    let model = cube("lid", [0.0; 3], 1.0);
+    let folder =
+        Folder::with(&[("old/a.obj", &model), ("new/a.obj", &model), ("new/b.obj", &model)]);
+    for (files, labels) in [
+        ("new/a.obj new/b.obj", ["lid (a.obj)", "lid (b.obj)"]),
+        ("old/a.obj new/a.obj", ["lid (old/a.obj)", "lid (new/a.obj)"]),
+        ("new/a.obj new/a.obj", ["lid #0", "lid #1"]),
+    ] {
+        let out = folder.run(&format!("check {files}")).out;
+        assert!(out.contains(&labels.join("  intersects  ")), "{out}");
+    }
+}
+
+#[test]
+fn a_place_far_from_the_origin_keeps_its_decimals() {
+    let far = "--translate 5400123.25,0,0";
+    let out = two_cubes().run(&format!("check model.obj {far}")).out;
+    assert!(out.contains("(5400124.25, 1, 1)"), "{out}");
+}
