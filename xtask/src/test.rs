@@ -31,7 +31,7 @@ pub(crate) fn run_parts(names: &[&str]) -> Outcome {
 }
 
 fn lint() -> Outcome {
-    for manifest in ["Cargo.toml", "bench/Cargo.toml", "fuzz/Cargo.toml"] {
+    for manifest in ["Cargo.toml", "bench/Cargo.toml"] {
         run(cargo("fmt --all --check --manifest-path").arg(manifest))?;
         run(cargo("clippy --locked --workspace --all-targets --manifest-path").args([
             manifest,
@@ -44,6 +44,7 @@ fn lint() -> Outcome {
         "--quiet --error-exitcode=1 --enable=warning,performance,portability --inline-suppr bench/peers",
     )?;
     crate::c::lint()?;
+    crate::fuzz::lint()?;
     lint_with("shellcheck", ".ci/run")?;
     // The workspace turns `parallel` on, so the library is also checked alone.
     run(&mut cargo("clippy --locked --package tangere -- -Dwarnings"))?;
