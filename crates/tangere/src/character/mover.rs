@@ -5,6 +5,7 @@
 use super::options::CharacterOptions;
 use super::surroundings::{Capsule, Surroundings, Touch};
 use crate::math::pose::Pose;
+use crate::math::sort::sort_by;
 use crate::math::{Lanes, Vec3};
 use crate::world::World;
 use crate::world::body::BodyId;
@@ -12,6 +13,10 @@ use crate::world::queries::Filter;
 
 /// How often one pass may be turned by a new surface.
 const MAX_TURNS: usize = 8;
+
+/// In radii: the longest move that climbs a step in one go. It is shorter than any usable stair's tread.
+const STRIDE: f64 = 1.0 / 3.0;
+const MAX_STRIDES: usize = 48;
 
 /// In skins: nearer than this, the capsule is pushed back out to a whole skin.
 const TOO_NEAR: f64 = 0.65;
@@ -135,11 +140,15 @@ impl<'a> Mover<'a> {
         result
     }
 
+    fn has_its_skin(&self) -> bool {
+        self.touches.iter().all(|touch| touch.gap >= TOO_NEAR * self.options.skin)
+    }
+
     /// Leaves whatever it overlaps, without passing through anything else.
     pub(super) fn push_out(&mut self) {
         let skin = self.options.skin;
         for _ in 0..MAX_TURNS {
-            if self.touches.iter().all(|touch| touch.gap >= TOO_NEAR * skin) {
+            if self.has_its_skin() {
                 return;
             }
             let (before, deepest) = (self.position, self.touches[0]);
@@ -183,9 +192,15 @@ impl<'a> Mover<'a> {
             return self.ground();
         }
         let (start, footing) = (self.position, self.ground());
+        let earlier_hits = self.hits.len();
         self.slide(across, Pass::Across);
-        if let Some(footing) = footing {
-            self.step_up(start, across, footing.point);
+        if let Some(footing) = footing.filter(|footing| self.meets_step(across, footing.point)) {
+            if across.length() > STRIDE * self.nearby.capsule.radius {
+                self.hits.truncate(earlier_hits);
+                self.climb_in_strides(start, across);
+            } else {
+                self.step_up(start, across, footing.point);
+            }
         }
         let above = self.position;
         self.slide(self.up * rise, Pass::Down);
@@ -201,7 +216,7 @@ impl<'a> Mover<'a> {
 
     pub(super) fn remember_neighbors(&self, neighbors: &mut Vec<(BodyId, Pose)>) {
         neighbors.clone_from(&self.nearby.bodies);
-        neighbors.sort_unstable_by_key(|&(body, _)| body);
+        sort_by(neighbors, |a, b| a.0.cmp(&b.0));
     }
 
     fn go_to(&mut self, position: Vec3) {
@@ -254,20 +269,50 @@ impl<'a> Mover<'a> {
         }
     }
 
-    /// If something low is in the way, tries going up, across and down, and keeps that if it gets
-    /// further and lands on ground no more than a step above `footing`.
+    fn is_within_a_step(&self, point: Vec3, footing: Vec3) -> bool {
+        (point - footing).dot(self.up) <= self.options.step_height + 1e-3 * self.options.skin
+    }
+
+    /// Whether something low has been in the way.
+    fn meets_step(&self, across: Vec3, footing: Vec3) -> bool {
+        self.hits.iter().any(|hit| {
+            hit.normal.dot(self.up) < self.level_enough
+                && hit.normal.dot(across) < 0.0
+                && self.is_within_a_step(hit.point, footing)
+        })
+    }
+
+    /// Makes a move again in short pieces. As one, it would land several stairs up, which is too high.
+    fn climb_in_strides(&mut self, start: Vec3, across: Vec3) {
+        self.go_to(start);
+        let (stride, mut rest) = (STRIDE * self.nearby.capsule.radius / across.length(), 1.0);
+        for strides_left in (0..MAX_STRIDES).rev() {
+            let share = if strides_left == 0 { rest } else { stride.lesser(rest) };
+            let (start, footing) = (self.position, self.ground());
+            self.slide(across * share, Pass::Across);
+            if let Some(footing) = footing.filter(|footing| self.meets_step(across, footing.point))
+            {
+                self.step_up(start, across * share, footing.point);
+            }
+            rest -= share;
+            let has_moved = self.position != start;
+            // Each stride may use up some of the skin.
+            self.push_out();
+            if rest == 0.0 || !has_moved || !self.has_its_skin() {
+                return;
+            }
+            // Rounding the edge of a stair lifts it off the ground.
+            if footing.is_some() && self.ground().is_none() {
+                self.land_within(self.options.snap_distance);
+            }
+        }
+    }
+
+    /// Tries going up, across and down, and keeps that if it gets further than the slide that it
+    /// has just made, and lands on ground no more than a step above `footing`.
     fn step_up(&mut self, start: Vec3, across: Vec3, footing: Vec3) {
         let CharacterOptions { step_height, skin, .. } = *self.options;
-        let is_low = |point: Vec3, up: Vec3| (point - footing).dot(up) <= step_height + 1e-3 * skin;
         let (slid, up) = (self.position, self.up);
-        let is_in_the_way = |hit: &Touch| {
-            hit.normal.dot(up) < self.level_enough
-                && hit.normal.dot(across) < 0.0
-                && is_low(hit.point, up)
-        };
-        if !self.hits.iter().any(is_in_the_way) {
-            return;
-        }
         let hits = std::mem::take(&mut self.hits);
         let lift = (footing - self.foot(start)).dot(up).greater(0.0) + step_height;
         let lift = lift * self.advance(start, up * lift);
@@ -276,7 +321,7 @@ impl<'a> Mover<'a> {
         let landing = (gain > 1e-3 * across.length_squared())
             .then(|| self.land_within(lift + 2.0 * skin))
             .flatten();
-        if !landing.is_some_and(|ground| is_low(ground.point, up)) {
+        if !landing.is_some_and(|ground| self.is_within_a_step(ground.point, footing)) {
             self.go_to(slid);
             self.hits = hits;
         }
@@ -308,8 +353,7 @@ impl<'a> Mover<'a> {
             .reduce(most_level);
         let on_edge = |touch: &Touch| {
             let is_underfoot = self.is_steep(touch.normal)
-                && (touch.point - self.foot(self.position)).dot(up)
-                    <= self.options.step_height + 1e-3 * skin;
+                && self.is_within_a_step(touch.point, self.foot(self.position));
             let inward = self.level_part(-touch.normal).unit().filter(|_| is_underfoot)?;
             let normal =
                 self.nearby.probe(touch.point + (inward * 0.25 + up) * skin, up * (-2.0 * skin))?;

@@ -9,7 +9,9 @@ pub(crate) mod motion;
 pub(crate) mod pose;
 pub(crate) mod range;
 pub(crate) mod ray;
+pub(crate) mod shown;
 pub(crate) mod simd;
+pub(crate) mod sort;
 pub(crate) mod threads;
 pub(crate) mod vector;
 

@@ -165,6 +165,24 @@ fn it_takes_stairs_both_ways_and_a_ledge_blocks() {
 }
 
 #[test]
+fn strides_longer_than_a_tread_climb_stairs() {
+    each_scene(|scene| {
+        for step in (0..10).map(f64::from) {
+            scene.block(at(11.0 + 0.3 * step, 0.1 + 0.2 * step, 0.0), [20.0, 0.2, 4.0]);
+        }
+        for speed in [0.35, 0.55, 0.9, 2.5] {
+            scene.put([0.0, 1.0, 0.0]);
+            for _ in 0..(7.0 / speed) as usize {
+                let before = scene.position();
+                assert!(scene.walk(speed, 0.0).grounded, "{speed} at {before:?}");
+                assert!(scene.position()[0] - before[0] >= 0.45 * speed, "{speed} from {before:?}");
+            }
+            assert_close(scene.position()[1], 2.0 + STANDING, 1e-2);
+        }
+    });
+}
+
+#[test]
 fn gentle_slopes_hold_it_and_steep_ones_are_walls() {
     each_scene(|scene| {
         let ramp = |degrees: f64, z| {
