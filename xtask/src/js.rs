@@ -35,15 +35,18 @@ pub(crate) fn build() -> Outcome {
     // It is not there the first time.
     let _ = fs::remove_dir_all(root().join("js/dist"));
     run(&mut npm("js", "exec -- tsc --project src"))?;
-    let built = format!("../target/cross/{TARGET}/wasm/tangere_wasm.wasm");
-    let optimise = "exec -- wasm-opt -O3 --strip-debug --strip-producers -o dist/tangere.wasm";
-    run(npm("js", optimise).arg(built))
+    let built = format!("target/cross/{TARGET}/wasm/tangere_wasm.wasm");
+    run(in_root("node", "js/tools/optimise.js").args([&built, "js/dist/tangere.wasm"]))
 }
 
-/// SIMD, and no path of the builder's in the file.
+/// The library's SIMD is written out, so the compiler's own, like eager unrolling and inlining, only
+/// adds to the download. No path of the builder's goes into the file.
 fn wasm_flags() -> String {
+    let flags = "-Ctarget-feature=+simd128 -Cno-vectorize-loops -Cno-vectorize-slp \
+        -Cllvm-args=-unroll-threshold=150 -Cllvm-args=-inline-threshold=75 \
+        -Cllvm-args=-inlinehint-threshold=150 --remap-path-prefix=";
     let home = std::env::home_dir().unwrap_or(root().into());
-    format!("-Ctarget-feature=+simd128\x1f--remap-path-prefix={}=", home.display())
+    format!("{}{}=", flags.replace(' ', "\x1f"), home.display())
 }
 
 /// `cargo xtask dist js`.
@@ -52,8 +55,8 @@ pub(crate) fn dist() -> Outcome {
     let failed = |path: &Path, error| format!("{}: {error}", path.display());
     let folder = root().join("dist");
     fs::create_dir_all(&folder).map_err(|error| failed(&folder, error))?;
-    for name in ["LICENSE-MIT", "LICENSE-APACHE"] {
-        let copy = root().join("js/dist").join(name);
+    for name in ["LICENSE-MIT", "LICENSE-APACHE", "docs/three.md", "docs/javascript.md"] {
+        let copy = root().join("js/dist").join(name.trim_start_matches("docs/"));
         fs::copy(root().join(name), &copy).map_err(|error| failed(&copy, error))?;
     }
     run(npm("js", "pack --silent --pack-destination").arg(folder))

@@ -112,10 +112,9 @@ fn edges(triangles: &[[u32; 3]], leaders: &[u32]) -> impl Iterator<Item = [u32; 
 
 /// Those at which an odd number of triangles meet.
 fn open_edges(triangles: &[[u32; 3]], leaders: &[u32]) -> Vec<[u32; 2]> {
-    let mut keys: Vec<u64> = edges(triangles, leaders)
-        .map(|[a, b]| u64::from(a.min(b)) << 32 | u64::from(a.max(b)))
-        .collect();
+    let mut keys: Vec<(u64, u32)> =
+        edges(triangles, leaders).map(|[a, b]| (u64::from(a.min(b)), a.max(b))).collect();
     keys.sort_unstable();
     let open = keys.chunk_by(|a, b| a == b).filter(|run| run.len() % 2 == 1);
-    open.map(|run| [(run[0] >> 32) as u32, run[0] as u32]).collect()
+    open.map(|run| [run[0].0 as u32, run[0].1]).collect()
 }

@@ -80,7 +80,7 @@ impl<'a, T: Item> Argument<'a, T> {
     }
 
     /// The items in a range of at most [`BLOCK`]. `scratch` must not be shared with another argument.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn read<'b>(
         &'b self,
         range: Range<usize>,

@@ -24,7 +24,7 @@ pub(crate) struct Closing<S: Simd> {
 impl<S: Simd> Closing<S> {
     /// The first tree moves by `motion` times each `t` in `span`. Starting the span where the trees
     /// are near keeps `f32` precise on a long move. Boxes count as overlapping within `margin`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn new(
         simd: S,
         [a, b]: [&Frame; 2],

@@ -114,7 +114,7 @@ impl Node {
         Bounds { low: pick(&self.sides[0], lane), high: pick(&self.sides[1], lane) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn set(&mut self, lane: usize, bounds: Bounds) {
         for axis in 0..3 {
             self.sides[0][axis][lane] = bounds.low[axis];

@@ -20,7 +20,7 @@ pub(crate) struct Region<S: Simd>(pub(super) Bounds<f32x8<S>>);
 
 impl<S: Simd> Region<S> {
     /// Covers a box in the world.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn new(simd: S, frame: &Frame, aabb: &Aabb) -> Self {
         let [center, slack] = frame.locate(aabb.middle(), aabb.half());
         let pad = slack + (center.abs() + slack) * (4.0 * ROUNDOFF);
@@ -54,7 +54,7 @@ pub(super) struct Transfer {
 }
 
 impl Transfer {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn new(from: &Frame, to: &Frame) -> Self {
         let linear = to.backward.after(&from.forward);
         let [offset, slack] = to.locate(from.origin, from.noise);

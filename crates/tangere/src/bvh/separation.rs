@@ -35,7 +35,7 @@ pub(crate) struct Separation<'a, S: Simd> {
 }
 
 impl<'a, S: Simd> Separation<'a, S> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn new(
         simd: S,
         frames @ [a, b]: [&Frame; 2],

@@ -9,6 +9,7 @@ use super::MAX_DEPTH;
 use super::collapse::Costs;
 use super::node::{Bounds, WIDTH};
 use crate::math::simd::{dispatch, level};
+use crate::math::sort::sort_by;
 use crate::math::{Lanes, Vec3, threads};
 
 const BINS: usize = 16;
@@ -172,9 +173,8 @@ fn sample(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
 
 #[cold]
 fn halve(entries: &mut [Entry], axis: usize) -> usize {
-    let half = entries.len() / 2;
-    entries.select_nth_unstable_by(half, |a, b| a.middle_on(axis).total_cmp(&b.middle_on(axis)));
-    half
+    sort_by(entries, |a, b| a.middle_on(axis).total_cmp(&b.middle_on(axis)));
+    entries.len() / 2
 }
 
 /// The axis, and the first bin of the right side, of the cheapest split. A side costs its area

@@ -4,6 +4,7 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use crate::error::{Error, ErrorKind};
 use crate::math::range::{direction, size};
+use crate::math::shown::Shown;
 use crate::world::body::BodyId;
 
 /// The settings of a [`Character`](crate::Character). Lengths are in the world's unit.
@@ -54,7 +55,8 @@ impl CharacterOptions {
                 ErrorKind::Number,
                 "max_slope",
                 format_args!(
-                    "max_slope is {max_slope}, but it must be in radians, from 0 to below π/2"
+                    "max_slope is {}, but it must be in radians, from 0 to below π/2",
+                    Shown(max_slope)
                 ),
             ));
         }
@@ -62,7 +64,10 @@ impl CharacterOptions {
             return Err(Error::new(
                 ErrorKind::Number,
                 "skin",
-                format_args!("skin is {skin:e}, but it must be above zero and at most the radius"),
+                format_args!(
+                    "skin is {}, but it must be above zero and at most the radius",
+                    Shown(skin)
+                ),
             ));
         }
         Ok(Self { up: direction("up", self.up)?.array(), ..self })

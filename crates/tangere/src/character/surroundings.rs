@@ -10,6 +10,7 @@ use crate::convex::piece::{Core, Piece};
 use crate::exact::determinant::unit_normal;
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
+use crate::math::sort::sort_by;
 use crate::math::{Lanes, Vec3};
 use crate::query::search::{Search, Target};
 use crate::shape::Kind;
@@ -204,7 +205,7 @@ impl<'a> Surroundings<'a> {
             .filter_map(touch)
             .collect();
         // The order of gathering depends on the trees, so ties are broken by value.
-        touches.sort_unstable_by(|a, b| {
+        sort_by(&mut touches, |a, b| {
             a.gap
                 .total_cmp(&b.gap)
                 .then(a.body.cmp(&b.body))

@@ -13,6 +13,7 @@ use crate::bvh::walk::Group;
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
 use crate::math::simd::dispatch;
+use crate::math::sort::sort;
 use crate::math::vector::each_axis;
 use crate::math::{Lanes, Vec3};
 
@@ -111,14 +112,14 @@ impl Hull {
 
     /// Each once, sorted, lower vertex first.
     pub(crate) fn edges(&self) -> Vec<[u32; 2]> {
-        let mut keys = Vec::new();
+        let mut edges = Vec::new();
         for outline in (0..self.face_count()).map(|face| self.outline(face)) {
             let sides = outline.iter().zip(outline.iter().cycle().skip(1));
-            keys.extend(sides.map(|(&a, &b)| u64::from(a.min(b)) << 32 | u64::from(a.max(b))));
+            edges.extend(sides.map(|(&a, &b)| [a.min(b), a.max(b)]));
         }
-        keys.sort_unstable();
-        keys.dedup();
-        keys.into_iter().map(|key| [(key >> 32) as u32, key as u32]).collect()
+        sort(&mut edges);
+        edges.dedup();
+        edges
     }
 
     pub(super) fn faces_at(&self, vertex: u32) -> &[u32] {

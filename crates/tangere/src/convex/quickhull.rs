@@ -3,6 +3,7 @@
 use super::polytope::Polytope;
 use crate::exact::determinant::{cross_value, side, turn, unit_normal};
 use crate::math::Vec3;
+use crate::math::sort::sort_by;
 
 /// Triangles whose normals differ by less than this make one face, as those of a box whose corners
 /// have been rounded to `f32` do.
@@ -127,14 +128,14 @@ fn faces(polytope: &Polytope) -> Vec<(Vec3, Vec<Vec3>)> {
 }
 
 fn sort(points: &mut Vec<Vec3>) {
-    points.sort_unstable_by(Vec3::order);
+    sort_by(points, Vec3::order);
     points.dedup();
 }
 
 /// The corners of points in a plane, in order around it (Andrew's monotone chain).
 fn outline(points: Vec<Vec3>, normal: Vec3) -> Vec<Vec3> {
     let (axis, mut points) = (normal.dominant_axis(), points);
-    points.sort_unstable_by(|a, b| a.seen_along(axis).order(&b.seen_along(axis)));
+    sort_by(&mut points, |a, b| a.seen_along(axis).order(&b.seen_along(axis)));
     points.dedup();
     let mut outline = Vec::new();
     for _ in 0..2 {

@@ -61,7 +61,7 @@ impl<L: Doubles> Sides<L> {
 
 /// The general case of [`super::meet::triangle_triangle`]. One bound serves all eight determinants:
 /// none of their six terms exceeds the volume of the box around both triangles.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn triangle_triangle<L: Doubles>(a: &Corners<L>, b: &Corners<L>) -> Verdict<L::Mask> {
     let ([low_a, high_a], [low_b, high_b]) = (span(a), span(b));
     let (low, high) = (low_a.min(low_b), high_a.max(high_b));

@@ -85,7 +85,7 @@ impl<L: Doubles> Edge<L> {
 
     /// The lines' nearest point comes from cross products, which keep their accuracy at angles
     /// where the usual `a·a b·b − (a·b)²` has cancelled to nothing.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn nearest(&self, other: &Self) -> Nearest<L> {
         let normal = self.along.cross(other.along);
         let reach = (other.start - self.start).cross(other.along).dot(normal);
@@ -132,7 +132,7 @@ impl<L: Doubles> Face<L> {
     }
 
     /// Whether that foot is strictly inside, and where it is.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn project(&self, point: Vec3<L>) -> (L::Mask, Vec3<L>) {
         let ([first, second, _], [u, v]) = (&self.edges, self.coordinates(point));
         let zero = u.constant(0.0);
@@ -148,7 +148,7 @@ fn ordered<L: Doubles>(a: Vec3<L>, b: Vec3<L>) -> (Vec3<L>, Vec3<L>) {
 }
 
 /// The corners in dictionary order.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn sorted<L: Doubles>(&[a, b, c]: &Corners<L>) -> Corners<L> {
     let (a, b) = ordered(a, b);
     let (b, c) = ordered(b, c);
@@ -157,7 +157,7 @@ pub(crate) fn sorted<L: Doubles>(&[a, b, c]: &Corners<L>) -> Corners<L> {
 }
 
 /// `point` and the triangle's closest point to it.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn point_triangle<L: Doubles>(point: Vec3<L>, corners: &Corners<L>) -> Nearest<L> {
     let face = Face::new(&sorted(corners));
     let mut best = Nearest::new(point, face.edges[0].closest_to(point));
@@ -170,7 +170,7 @@ pub(crate) fn point_triangle<L: Doubles>(point: Vec3<L>, corners: &Corners<L>) -
 }
 
 /// The closest points of two triangles that do not cross, with the same bits in either order.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn triangle_triangle<L: Doubles>(first: &Corners<L>, second: &Corners<L>) -> Nearest<L> {
     let (p, q) = (sorted(first), sorted(second));
     // Triangles that are apart have no corner in common, so one corner each decides their order.

@@ -101,7 +101,7 @@ impl Pose {
 
     /// The lowest and highest coordinates that the pose formula gives within a box. Rounding is
     /// monotonic, so the formula at the extreme corners bounds it with no margin.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn span(&self, aabb: &Aabb) -> [Vec3; 2] {
         let (from, to) = (self.linear.scaled(aabb.min).0, self.linear.scaled(aabb.max).0);
         [

@@ -1,6 +1,7 @@
 //! The range of coordinates for which the guarantees hold.
 
 use super::Vec3;
+use super::shown::Shown;
 use crate::error::{Error, ErrorKind};
 
 /// The largest magnitude of a coordinate. Products of six of them still fit an `f64`.
@@ -17,7 +18,7 @@ impl Vec3 {
     #[cold]
     pub(crate) fn fault(self) -> String {
         let axis = (0..3).find(|&axis| !Self::all(self[axis]).in_range()).unwrap_or(0);
-        format!("{} = {:e}, {RULE}", ["x", "y", "z"][axis], self[axis])
+        format!("{} = {}, {RULE}", ["x", "y", "z"][axis], Shown(self[axis]))
     }
 }
 
@@ -52,7 +53,7 @@ pub(crate) fn size(argument: &'static str, value: f64) -> Result<f64, Error> {
     Err(Error::new(
         ErrorKind::Number,
         argument,
-        format_args!("{argument} is {value:e}, but it must be from 0 to 3.4e38"),
+        format_args!("{argument} is {}, but it must be from 0 to 3.4e38", Shown(value)),
     ))
 }
 
@@ -64,7 +65,9 @@ pub(crate) fn sizes<const N: usize>(
     let Some(index) = values.iter().position(|&value| size(argument, value).is_err()) else {
         return Ok(values);
     };
-    let message =
-        format_args!("{argument}[{index}] is {:e}, but it must be from 0 to 3.4e38", values[index]);
+    let message = format_args!(
+        "{argument}[{index}] is {}, but it must be from 0 to 3.4e38",
+        Shown(values[index])
+    );
     Err(Error::new(ErrorKind::Number, argument, message).at(index))
 }

@@ -1,6 +1,7 @@
 //! Rays.
 
 use super::Vec3;
+use super::shown::Shown;
 use crate::error::{Error, ErrorKind};
 
 /// The points `origin + t * direction`, for `t` from 0 to a limit.
@@ -88,7 +89,7 @@ impl Ray {
         } else if self.direction == Vec3::ZERO {
             "a direction of zero".into()
         } else {
-            format!("max_t = {:e}, but it must be zero or more", self.max_t)
+            format!("max_t = {}, but it must be zero or more", Shown(self.max_t))
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Everything between `dispatch!` and a SIMD operation must be `#[inline(always)]`, closures too.
 //! A function left out of line is compiled for the baseline, and is then correct but very slow.
+//! WebAssembly has one instruction set, so there the large ones are shared, to keep the download small.
 
 use fearless_simd::Level;
 

@@ -7,6 +7,7 @@ use super::part::{PartId, seamless_gap};
 use super::search::{Search, Wanted};
 use crate::convex::manifold::{FACE, Spot, spots};
 use crate::convex::pair::{Detail, Pair};
+use crate::math::sort::sort_by;
 use crate::math::{Lanes, Vec3};
 use crate::shape::posed::Posed;
 
@@ -121,7 +122,7 @@ impl Posed<'_> {
             Continue(())
         });
         if manifolds.len() > 1 {
-            manifolds.sort_unstable_by_key(|manifold| (manifold.pieces, manifold.triangles));
+            sort_by(manifolds, |a, b| (a.pieces, a.triangles).cmp(&(b.pieces, b.triangles)));
             manifolds.dedup();
         }
     }

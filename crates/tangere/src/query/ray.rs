@@ -9,6 +9,7 @@ use crate::convex::piece::Piece;
 use crate::exact::ray;
 use crate::math::aabb::{Aabb, Face};
 use crate::math::ray::Ray;
+use crate::math::sort::sort_by;
 use crate::math::{Lanes, Vec3};
 use crate::shape::convex::Convex;
 use crate::shape::posed::{Posed, View};
@@ -92,7 +93,7 @@ impl Posed<'_> {
         if self.is_valid && ray.is_valid() {
             self.collect_hits(ray, &mut hits);
         }
-        hits.sort_unstable_by_key(RayHit::rank);
+        sort_by(&mut hits, |a, b| a.rank().cmp(&b.rank()));
         hits
     }
 

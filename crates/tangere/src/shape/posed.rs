@@ -95,7 +95,7 @@ impl<'a> Posed<'a> {
 
 impl Shape {
     /// Whether the pose is valid for this shape.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn can_take(&self, pose: &Pose) -> bool {
         // Neither the pose nor the shape is anywhere near the limit, as a rule. A NaN fails this too.
         let Aabb { min, max } = self.0.bounds;
@@ -104,7 +104,7 @@ impl Shape {
             || (pose.in_range() && pose.span(&self.0.bounds).iter().all(|corner| corner.in_range()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn rough_bounds(&self, pose: &Pose) -> Aabb {
         if self.0.is_unbounded {
             return Aabb::EVERYTHING;

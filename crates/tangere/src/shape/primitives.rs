@@ -12,6 +12,7 @@ use crate::math::Vec3;
 use crate::math::buffers::Vertices;
 use crate::math::pose::Pose;
 use crate::math::range::{direction, size, sizes, vector};
+use crate::math::shown::Shown;
 
 /// Sizes are full sizes, and may be zero: the shape is then the flat one that they describe. A size
 /// that is negative or NaN is an error that names it. Shapes are centred, and round ones stand along y.
@@ -53,7 +54,9 @@ impl Shape {
         let half = size("height", height)? / 2.0 - size("radius", radius)?;
         if half < 0.0 {
             let message = format_args!(
-                "height is {height}, but it counts from tip to tip and so must be at least twice the radius of {radius}"
+                "height is {}, but it counts from tip to tip and so must be at least twice the radius of {}",
+                Shown(height),
+                Shown(radius)
             );
             return Err(Error::new(ErrorKind::Number, "height", message));
         }

@@ -268,7 +268,7 @@ fn poses_and_rays_can_be_checked_before_a_query() {
         let ray = Ray::new([0.0, bad, 0.0], [1.0; 3]);
         assert_error(ray.checked(), ErrorKind::Number, None, "the ray has an origin with y = ");
     }
-    assert_error(up.with_max_t(-1.0).checked(), ErrorKind::Number, None, "max_t = -1e0");
+    assert_error(up.with_max_t(-1.0).checked(), ErrorKind::Number, None, "max_t = -1,");
 }
 
 #[test]

@@ -106,7 +106,7 @@ impl Summary {
     /// The room, relative to the box's size.
     const ROOM: f64 = 4.0 * FUZZ[1];
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn of(body: &Body, state: State) -> Self {
         let (bounds, is_unbounded) =
             (body.shape.rough_bounds(&body.pose), body.shape.0.is_unbounded);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::World;
 use super::body::{Bodies, BodyId};
+use crate::math::sort::sort;
 use crate::query::contact::Contact;
 
 /// Two bodies began or ceased to collide.
@@ -82,7 +83,7 @@ impl Collisions {
             }
         }
         if before.len() > count {
-            before.sort_unstable();
+            sort(&mut before);
         }
 
         self.events.clear();

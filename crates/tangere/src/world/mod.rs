@@ -155,7 +155,7 @@ impl World {
     }
 
     /// Returns whether the pose is a new one. The broad phase must then follow.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn move_body(&mut self, index: u32, pose: Pose) -> bool {
         let Some(body) = self.bodies.at(index).filter(|body| body.pose != pose) else {
             return false;

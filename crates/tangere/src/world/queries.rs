@@ -9,6 +9,7 @@ use crate::math::Vec3;
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
 use crate::math::ray::Ray;
+use crate::math::sort::sort;
 use crate::query::point::ClosestPoint;
 use crate::query::ray::RayHit;
 use crate::query::search::{Search, Target};
@@ -180,7 +181,7 @@ impl World {
         self.search(&Search::within(0.0), target, filter, &mut |id, body| {
             found.extend(test(&body.posed()).then_some(id))
         });
-        found.sort_unstable();
+        sort(&mut found);
         found
     }
 }

@@ -6,6 +6,7 @@ use super::World;
 use super::broad_phase::{Home, LOOK_AHEAD};
 use super::collisions::Key;
 use crate::math::simd::{dispatch, level};
+use crate::math::sort::sort;
 use crate::math::threads::collect_over_ranges;
 use crate::query::search::{Search, Target};
 
@@ -57,7 +58,7 @@ impl World {
         }
         let passed_through = self.sweep_fast_bodies();
         found.extend(passed_through.iter().map(|&[fast, other]| Key::new(fast, other)));
-        found.sort_unstable();
+        sort(&mut found);
         found.dedup();
 
         self.collisions.replace(found, &self.bodies);

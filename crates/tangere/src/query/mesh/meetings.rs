@@ -8,11 +8,13 @@ use crate::bvh::overlap::Crossing;
 use crate::bvh::pair::{Pairs, walk_pairs};
 use crate::exact::{filter, meet};
 use crate::math::simd::{dispatch, set_bits};
+use crate::math::sort::sort_by;
 use crate::math::{Corners, Mask};
 use crate::shape::mesh::posed::PosedMesh;
 
 pub(in crate::query) fn sort_pairs(pairs: &mut Vec<[u32; 2]>) {
-    pairs.sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
+    let key = |&[a, b]: &[u32; 2]| u64::from(a) << 32 | u64::from(b);
+    sort_by(pairs, |a, b| key(a).cmp(&key(b)));
     pairs.dedup();
 }
 

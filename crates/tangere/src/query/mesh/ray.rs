@@ -15,14 +15,14 @@ use crate::shape::mesh::posed::PosedMesh;
 
 /// Where a ray that is valid meets a triangle, if it accepts the hit. `front` is the side of the
 /// triangle that counts as its front.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn strike(ray: &Ray, corners: &Corners, front: Sign) -> Option<Strike> {
     ray::triangle(ray, corners)
         .filter(|hit| hit.side == front || !ray.front_faces_only)?
         .within_limit(ray, corners)
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn hit(ray: &Ray, corners: &Corners, strike: Strike, front: Sign, triangle: Option<u32>) -> RayHit {
     let normal = match strike.side {
         0 => (-ray.direction).unit(),

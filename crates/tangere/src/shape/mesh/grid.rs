@@ -4,6 +4,7 @@ use crate::bvh::MAX_ITEMS;
 use crate::error::{Error, ErrorKind};
 use crate::math::aabb::Aabb;
 use crate::math::range::{LIMIT, RULE};
+use crate::math::shown::Shown;
 use crate::math::vector::span;
 use crate::math::{Corners, Vec3};
 
@@ -73,7 +74,7 @@ impl Grid {
             );
         }
         if let Some(index) = heights.iter().position(|height| !(-LIMIT..=LIMIT).contains(height)) {
-            let message = format_args!("heights[{index}] is {:e}, {RULE}", heights[index]);
+            let message = format_args!("heights[{index}] is {}, {RULE}", Shown(heights[index]));
             return Err(Error::new(ErrorKind::Number, "heights", message).at(index));
         }
         let places = |count: usize, length: f64| {

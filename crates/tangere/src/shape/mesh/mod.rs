@@ -199,7 +199,7 @@ impl Mesh {
 }
 
 impl Surface {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn corners(&self, id: u32) -> Corners {
         match self {
             Self::Indexed(indexed) => indexed.triangles.get(id),

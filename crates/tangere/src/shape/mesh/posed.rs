@@ -42,7 +42,7 @@ impl PosedMesh<'_> {
     }
 
     /// Triangle `place` of each of four items of the tree: their ids, and their corners in lanes.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn four_members<S: Simd>(
         &self,
         simd: S,
