@@ -100,23 +100,26 @@ function pairByPair(objects) {
 async function rapier(objects) {
   await RAPIER.init();
   const [world, queue] = [new RAPIER.World({ x: 0, y: 0, z: 0 }), new RAPIER.EventQueue(true)];
-  const colliders = objects.map(({ geometry: { attributes, index } }) => {
+  const bodies = objects.map(({ geometry: { attributes, index } }) => {
     const shape = RAPIER.ColliderDesc.trimesh(
       new Float32Array(attributes.position.array),
       new Uint32Array(index?.array ?? []),
     );
-    return world.createCollider(
+    const body = world.createRigidBody(RAPIER.RigidBodyDesc.kinematicPositionBased());
+    world.createCollider(
       shape
         .setSensor(true)
         .setActiveEvents(RAPIER.ActiveEvents.COLLISION_EVENTS)
         .setActiveCollisionTypes(RAPIER.ActiveCollisionTypes.ALL),
+      body,
     );
+    return body;
   });
   return () => {
     let count = 0;
-    colliders.forEach((collider, at) => {
-      collider.setTranslation(objects[at].position);
-      collider.setRotation(objects[at].quaternion);
+    bodies.forEach((body, at) => {
+      body.setTranslation(objects[at].position, true);
+      body.setRotation(objects[at].quaternion, true);
     });
     world.step(queue);
     queue.drainCollisionEvents(() => count++);

@@ -1,0 +1,128 @@
+// The packed tarball, installed outside the checkout.
+
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createServer as createPlainServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { build, createServer } from 'vite';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { launch, open } from '../support/browser.js';
+import { ROOT } from '../support/helpers.js';
+
+const project = mkdtempSync(join(tmpdir(), 'tangere-'));
+const run = (program, ...words) => execFileSync(program, words, { cwd: project, encoding: 'utf8' });
+
+const MEASURE = `
+  import { init, distance } from 'tangere/three';
+  import { BoxGeometry, Mesh } from 'three';
+  await init();
+  const [a, b] = [new Mesh(new BoxGeometry()), new Mesh(new BoxGeometry())];
+  b.position.x = 4;
+  const gap = distance(a, b);`;
+const inWorker = (from) => `
+  import { Shape, init } from '${from}';
+  init().then(() => postMessage(Shape.sphere(1).at().signedDistance([0, 8, 0])));`;
+const page = (worker, head = '') => `<!doctype html><link rel="icon" href="data:,">${head}
+  <script type="module">${MEASURE}
+    const worker = new Worker(new URL('./${worker}', import.meta.url), { type: 'module' });
+    worker.onmessage = ({ data }) => (document.title = gap + ' and ' + data);
+  </script>`;
+const IMPORTS = {
+  three: './node_modules/three/build/three.module.js',
+  'tangere/three': './node_modules/tangere/dist/three/index.js',
+};
+const FILES = {
+  'package.json': '{ "type": "module", "private": true }',
+  'main.js': `${MEASURE} console.log(String(gap));`,
+  'typed.ts': `${MEASURE}
+    import { World } from 'tangere/three';
+    import { Shape, batch, type RayHit } from 'tangere';
+    const hit: RayHit | null = Shape.sphere(gap).at(a.matrix).castRay({ origin: a.position, direction: [1, 0, 0] });
+    const flags: Uint8Array = batch.containsPoints(Shape.sphere(1).at(), [[0, 0, 0]]);
+    new World().add(a).addEventListener('started', (event) => event.a.root.position);
+    // @ts-expect-error There is no such event.
+    new World().addEventListener('begun', () => [hit, flags]);`,
+  'index.html': page('worker.js'),
+  'worker.js': inWorker('tangere'),
+  'map.html': page(
+    'plain-worker.js',
+    `<script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script>`,
+  ),
+  'plain-worker.js': inWorker('./node_modules/tangere/dist/index.js'),
+};
+
+let browser, files;
+
+beforeAll(async () => {
+  for (const [name, text] of Object.entries(FILES)) writeFileSync(join(project, name), text);
+  const { version, devDependencies } = JSON.parse(readFileSync(join(ROOT, 'js/package.json')));
+  const peers = ['three', '@types/three'].map((name) => `${name}@${devDependencies[name]}`);
+  run(
+    'npm',
+    'install',
+    '--prefer-offline',
+    '--no-audit',
+    '--no-fund',
+    join(ROOT, `dist/tangere-${version}.tgz`),
+    ...peers,
+  );
+  browser = await launch();
+  files = createPlainServer((request, response) => {
+    const type =
+      { '.html': 'text/html', '.js': 'text/javascript' }[extname(request.url)] ??
+      'application/octet-stream';
+    readFile(join(project, request.url)).then(
+      (bytes) => response.writeHead(200, { 'content-type': type }).end(bytes),
+      () => response.writeHead(404).end(),
+    );
+  });
+  await new Promise((listening) => files.listen(0, '127.0.0.1', listening));
+});
+
+afterAll(async () => {
+  await browser?.close();
+  files?.close();
+  rmSync(project, { recursive: true });
+});
+
+async function expectAnswers(url) {
+  const { page, errors } = await open(browser, url);
+  await expect
+    .poll(async () => errors[0] ?? (await page.title()), { timeout: 60_000 })
+    .not.toBe('');
+  expect([await page.title(), errors]).toEqual(['3 and 7', []]);
+  await page.close();
+}
+
+const served = (path) => `http://127.0.0.1:${files.address().port}/${path}`;
+
+test('it works in Node', () => {
+  expect(run('node', 'main.js')).toBe('3\n');
+});
+
+test('its types hold under strict settings', () => {
+  const settings =
+    '--noEmit --strict --exactOptionalPropertyTypes --module nodenext --target es2022 typed.ts';
+  expect(
+    run('node', join(ROOT, 'js/node_modules/typescript/bin/tsc'), ...settings.split(' ')),
+  ).toBe('');
+});
+
+test('it works from an import map, and in a worker', () => expectAnswers(served('map.html')));
+
+test('it works in a Vite build, and in its worker', async () => {
+  await build({ root: project, base: './', logLevel: 'error' });
+  await expectAnswers(served('dist/index.html'));
+});
+
+test("it works in Vite's development server", async () => {
+  const settings = {
+    server: { host: '127.0.0.1', port: 0 },
+    optimizeDeps: { entries: ['index.html', 'worker.js'] },
+  };
+  const server = await createServer({ root: project, logLevel: 'error', ...settings });
+  await server.listen();
+  await expectAnswers(server.resolvedUrls.local[0]).finally(() => server.close());
+});

@@ -1,0 +1,78 @@
+// The examples in the docs. A page's blocks run as one program, and `// → value` is an assertion.
+
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from './support/helpers.js';
+
+function blocksOf(page) {
+  const text = readFileSync(join(ROOT, page), 'utf8');
+  return [...text.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
+}
+
+function run(code) {
+  const checked = code.replace(
+    /^(.*); \/\/ → (.*)$/gm,
+    'assert.deepEqual($1, $2); console.log("checked");',
+  );
+  const input = `import assert from 'node:assert/strict';\n${checked}`;
+  return execFileSync('node', ['--input-type=module'], {
+    input,
+    cwd: join(ROOT, 'js'),
+    encoding: 'utf8',
+  });
+}
+
+const isWalk = (code) => code.includes('level.glb');
+
+test.each(['README.md', 'js/README.md', 'docs/three.md', 'docs/javascript.md'])(
+  '%s says what happens',
+  (page) => {
+    const code = blocksOf(page)
+      .filter((block) => !isWalk(block))
+      .join('\n');
+    expect(run(code).match(/checked/g)).toHaveLength(code.match(/→/g).length);
+  },
+);
+
+test('the first walk takes under ten lines, and walks and jumps in a glTF level', () => {
+  const walk = blocksOf('docs/three.md').find(isWalk);
+  expect(walk.trim().split('\n').filter(Boolean).length).toBeLessThan(10);
+  const corners = Buffer.from(new Float32Array([-99, 0, -99, 0, 0, 99, 99, 0, -99]).buffer);
+  const gltf = {
+    asset: { version: '2.0' },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: [
+      {
+        bufferView: 0,
+        componentType: 5126,
+        count: 3,
+        type: 'VEC3',
+        min: [-99, 0, -99],
+        max: [99, 0, 99],
+      },
+    ],
+    bufferViews: [{ buffer: 0, byteLength: 36 }],
+    buffers: [
+      { uri: `data:application/octet-stream;base64,${corners.toString('base64')}`, byteLength: 36 },
+    ],
+  };
+  const given = `
+    import { DefaultLoadingManager, PerspectiveCamera, Scene, Vector3 } from 'three';
+    globalThis.ProgressEvent = class extends Event {};
+    DefaultLoadingManager.setURLModifier((url) => url === 'level.glb' ? 'data:;base64,${btoa(JSON.stringify(gltf))}' : url);
+    const [scene, camera, keys] = [new Scene(), new PerspectiveCamera(), { KeyW: true }];
+    const timer = { update: () => timer, getDelta: () => 0.02 };
+    const renderer = { render() {}, setAnimationLoop(step) { renderer.step = step; } };
+    camera.position.y = 3;`;
+  const then = `
+    for (let frame = 0; frame < 100; frame++) renderer.step();
+    camera.position.toArray().map((part) => part.toFixed(2)); // → ['0.00', '1.61', '-10.00']
+    keys.Space = true;
+    for (let frame = 0; frame < 23; frame++) renderer.step();
+    camera.position.y.toFixed(2); // → '2.61'`;
+  expect(run([given, walk, then].join('\n'))).toBe('checked\nchecked\n');
+});
