@@ -1,5 +1,7 @@
 //! Triangles, one pair at a time.
 
+use std::borrow::Cow;
+
 use tangere::{Ray, Triangle};
 
 use super::options::tangere_ray_options;
@@ -15,7 +17,7 @@ pub unsafe extern "C" fn tangere_triangle_bounds(
     triangle: *const [f64; 9],
     aabb: *mut [f64; 6],
 ) -> tangere_status {
-    answer!(aabb, corners(take!(triangle as Triangle).bounds()))
+    answer!(aabb, corners(take!(triangle as Cow<Triangle>).bounds()))
 }
 
 /// The triangle's area.
@@ -24,7 +26,7 @@ pub unsafe extern "C" fn tangere_triangle_area(
     triangle: *const [f64; 9],
     area: *mut f64,
 ) -> tangere_status {
-    answer!(area, take!(triangle as Triangle).area())
+    answer!(area, take!(triangle as Cow<Triangle>).area())
 }
 
 /// The unit normal along (b - a) x (c - a). It is zero exactly when the triangle has no area.
@@ -33,7 +35,7 @@ pub unsafe extern "C" fn tangere_triangle_normal(
     triangle: *const [f64; 9],
     normal: *mut [f64; 3],
 ) -> tangere_status {
-    answer!(normal, take!(triangle as Triangle).normal().unwrap_or_default())
+    answer!(normal, take!(triangle as Cow<Triangle>).normal().unwrap_or_default())
 }
 
 /// Whether the point is on the triangle. Exact.
@@ -43,7 +45,7 @@ pub unsafe extern "C" fn tangere_triangle_contains_point(
     point: *const [f64; 3],
     hit: *mut bool,
 ) -> tangere_status {
-    answer!(hit, take!(triangle as Triangle).contains_point(take!(point as Point)))
+    answer!(hit, take!(triangle as Cow<Triangle>).contains_point(take!(point as Point)))
 }
 
 /// Whether the segment meets the triangle. Exact.
@@ -54,7 +56,8 @@ pub unsafe extern "C" fn tangere_triangle_intersects_segment(
     hit: *mut bool,
 ) -> tangere_status {
     answer!(hit, {
-        let (triangle, [start, end]) = (take!(triangle as Triangle), take!(segment as Segment));
+        let (triangle, [start, end]) =
+            (take!(triangle as Cow<Triangle>), take!(segment as Segment));
         triangle.intersects_segment(start, end)
     })
 }
@@ -66,7 +69,7 @@ pub unsafe extern "C" fn tangere_triangle_intersects(
     b: *const [f64; 9],
     hit: *mut bool,
 ) -> tangere_status {
-    answer!(hit, take!(a as Triangle).intersects(&take!(b as Triangle)))
+    answer!(hit, take!(a as Cow<Triangle>).intersects(take!(b as Cow<Triangle>).as_ref()))
 }
 
 /// Where the triangles meet.
@@ -76,7 +79,10 @@ pub unsafe extern "C" fn tangere_triangle_intersection(
     b: *const [f64; 9],
     intersection: *mut tangere_intersection,
 ) -> tangere_status {
-    answer!(intersection, take!(a as Triangle).intersection(&take!(b as Triangle)))
+    answer!(
+        intersection,
+        take!(a as Cow<Triangle>).intersection(take!(b as Cow<Triangle>).as_ref())
+    )
 }
 
 /// The distance between the triangles: 0 exactly when they intersect.
@@ -86,7 +92,7 @@ pub unsafe extern "C" fn tangere_triangle_distance(
     b: *const [f64; 9],
     distance: *mut f64,
 ) -> tangere_status {
-    answer!(distance, take!(a as Triangle).distance(&take!(b as Triangle)))
+    answer!(distance, take!(a as Cow<Triangle>).distance(take!(b as Cow<Triangle>).as_ref()))
 }
 
 /// The closest points of two triangles.
@@ -96,7 +102,7 @@ pub unsafe extern "C" fn tangere_triangle_closest_points(
     b: *const [f64; 9],
     closest: *mut tangere_closest_points,
 ) -> tangere_status {
-    answer!(closest, take!(a as Triangle).closest_points(&take!(b as Triangle)))
+    answer!(closest, take!(a as Cow<Triangle>).closest_points(take!(b as Cow<Triangle>).as_ref()))
 }
 
 /// The triangle's closest point to a given one.
@@ -106,7 +112,7 @@ pub unsafe extern "C" fn tangere_triangle_closest_point(
     point: *const [f64; 3],
     closest: *mut tangere_closest_point,
 ) -> tangere_status {
-    answer!(closest, take!(triangle as Triangle).closest_point(take!(point as Point)))
+    answer!(closest, take!(triangle as Cow<Triangle>).closest_point(take!(point as Point)))
 }
 
 /// Where the ray first meets the triangle. Hit or miss is exact, also in the triangle's plane.
@@ -119,6 +125,6 @@ pub unsafe extern "C" fn tangere_triangle_cast_ray(
 ) -> tangere_status {
     answer!(hit, {
         let ray = take!(options as tangere_ray_options).on(take!(ray as Ray));
-        take!(triangle as Triangle).cast_ray(&ray)
+        take!(triangle as Cow<Triangle>).cast_ray(&ray)
     })
 }

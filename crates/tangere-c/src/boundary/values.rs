@@ -1,9 +1,11 @@
 //! The values that are made of vertices: points, segments, boxes, rays and triangles.
 
 use std::array::from_fn;
+use std::borrow::Cow;
 
 use tangere::{Aabb, Ray, Triangle};
 
+use super::arguments::Argument;
 use super::failure::{Failure, Outcome};
 
 pub(crate) type Point = [f64; 3];
@@ -114,7 +116,7 @@ impl Value for Triangle {
     }
 }
 
-impl<T: Value, const N: usize> super::arguments::Argument<*const [f64; N]> for T {
+impl<T: Value, const N: usize> Argument<*const [f64; N]> for T {
     #[inline(always)]
     unsafe fn take(name: &'static str, pointer: *const [f64; N]) -> Outcome<Self> {
         const { assert!(N == 3 * T::VERTICES) };
@@ -123,6 +125,15 @@ impl<T: Value, const N: usize> super::arguments::Argument<*const [f64; N]> for T
             (value, true) => Ok(value),
             _ => Err(unsound::<T, N>(name, pointer.read_unaligned())),
         }
+    }
+}
+
+/// In place where it is aligned: a test that reads a copy just made stalls for half its own time.
+impl Argument<*const [f64; 9]> for Cow<'_, Triangle> {
+    #[inline(always)]
+    unsafe fn take(name: &'static str, pointer: *const [f64; 9]) -> Outcome<Self> {
+        let (copy, own) = (Triangle::take(name, pointer)?, pointer.cast::<Triangle>());
+        Ok(if own.is_aligned() { Cow::Borrowed(&*own) } else { Cow::Owned(copy) })
     }
 }
 
