@@ -125,15 +125,15 @@ fn against_values<S: Simd>(simd: S, one: &Aabb, boxes: &[Aabb], hits: &mut [bool
     valid.all_true()
 }
 
-/// The lowest and highest corner of a box's six numbers, or a point's three, with z twice. A
-/// number out of range clears `valid`.
+/// The lowest and highest corner of a box's six numbers, or a point's three. The fourth lanes
+/// hold whatever is quickest to load. A number out of range clears `valid`.
 #[inline(always)]
 fn span<S: Simd, const N: usize>(
     simd: S,
     numbers: &[f64; N],
     valid: &mut mask64x4<S>,
 ) -> [f64x4<S>; 2] {
-    let a = f64x4::simd_from(simd, [numbers[0], numbers[1], numbers[2], numbers[2]]);
+    let a = f64x4::simd_from(simd, [numbers[0], numbers[1], numbers[2], numbers[3.min(N - 1)]]);
     let b =
         f64x4::simd_from(simd, [numbers[N - 3], numbers[N - 2], numbers[N - 1], numbers[N - 1]]);
     // In this order, a NaN in `b` reaches `low` and one in `a` reaches `high`.
@@ -144,7 +144,7 @@ fn span<S: Simd, const N: usize>(
 
 #[inline(always)]
 fn meet<S: Simd>([low, high]: [f64x4<S>; 2], [floor, ceiling]: [f64x4<S>; 2]) -> bool {
-    (low.at_most(ceiling) & floor.at_most(high)).all()
+    (low.at_most(ceiling) & floor.at_most(high)).bits() & 0b111 == 0b111
 }
 
 #[inline(always)]
