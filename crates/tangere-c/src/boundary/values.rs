@@ -85,8 +85,8 @@ impl Value for Aabb {
 
     #[inline(always)]
     fn make(vertex: impl Fn(usize) -> Point) -> (Self, bool) {
-        let ([a, b], is_sound) = Segment::make(vertex);
-        (Self::from_corners(a, b), is_sound)
+        let aabb = Self::from_corners(vertex(0), vertex(1));
+        (aabb, !aabb.min()[0].is_nan())
     }
 }
 
