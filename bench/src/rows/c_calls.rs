@@ -5,7 +5,9 @@ use std::process::Command;
 use std::sync::atomic::Ordering::Relaxed;
 
 use libloading::Library;
-use tangere::{Aabb, ClosestPoint, Error, Pose, Ray, RayHit, Shape, Triangle, World, batch};
+use tangere::{
+    Aabb, ClosestPoint, Error, Pose, Ray, RayHit, Shape, Triangle, Vertices, World, batch,
+};
 
 use crate::inputs::{Point, Random};
 use crate::race::{RUNS, Race, Setup, each, number};
@@ -130,21 +132,29 @@ fn values(c: &Caller, setup: &Setup) -> Vec<Race> {
     singly.ours("from Rust", each(&pairs, |(a, b)| a.intersects(b)), number);
     singly.peer("from C", c.row("triangles_singly", a, b), YES_OR_NO.1);
 
-    let call = |hits: &mut _| batch::triangles_intersect(&triangles[0], &triangles[1], hits);
-    let mut races = vec![c.race("pairs of triangles", call, ("triangles", a, b), YES_OR_NO)];
-    let call = |hits: &mut _| batch::triangles_contain_points(&triangles[0], points, hits);
-    races.push(c.race("triangles and points", call, ("triangle_points", a, points), YES_OR_NO));
-    let call = |hits: &mut _| batch::triangles_cast_rays(&triangles[0], &rays, hits);
-    races.push(c.race("triangles and rays", call, ("triangle_rays", a, q), RAY_HITS));
-    let call = |hits: &mut _| batch::boxes_intersect(&boxes[0][0], &boxes[1], hits);
-    races.push(c.race("boxes against one", call, ("one_box", p, q), YES_OR_NO));
-    let call = |hits: &mut _| batch::boxes_intersect(&boxes[0], &boxes[1], hits);
-    races.push(c.race("pairs of boxes", call, ("box_pairs", p, q), YES_OR_NO));
-    let call = |hits: &mut _| batch::boxes_contain_points(&boxes[0], points, hits);
-    races.push(c.race("boxes and points", call, ("box_points", p, points), YES_OR_NO));
-    let call = |hits: &mut _| batch::boxes_cast_rays(&boxes[0], &rays, hits);
-    races.push(c.race("boxes and rays", call, ("box_rays", p, q), RAY_HITS));
-    races.push(singly);
+    // The same numbers as C gets, which Rust then has to unpack and check too.
+    let [raw_a, raw_b] = [a, b].map(|side| Vertices::from(side.as_flattened()));
+    let [raw_p, raw_q] = [p, q].map(|side| Vertices::from(side.as_flattened()));
+    macro_rules! race {
+        ($title:literal, $batch:ident($($own:expr),+), ($($raw:expr),+), $row:expr, $answers:expr) => {{
+            let mut race = c.race($title, |hits| batch::$batch($($own,)+ hits), $row, $answers);
+            let on_buffers = |hits: &mut _| batch::$batch($($raw,)+ hits).expect("valid");
+            race.ours("from Rust, on C's buffers", on_buffers, $answers.0);
+            race
+        }};
+    }
+    let ([first, second], [boxes, others]) = (&triangles, &boxes);
+    #[rustfmt::skip]
+    let races = vec![
+        race!("pairs of triangles", triangle_items_intersect(first, second), (raw_a, raw_b), ("triangles", a, b), YES_OR_NO),
+        race!("triangles and points", triangles_contain_points(first, points), (raw_a, points), ("triangle_points", a, points), YES_OR_NO),
+        race!("triangles and rays", triangles_cast_rays(first, &rays), (raw_a, raw_q), ("triangle_rays", a, q), RAY_HITS),
+        race!("boxes against one", boxes_intersect(&boxes[0], others), (&boxes[0], raw_q), ("one_box", p, q), YES_OR_NO),
+        race!("pairs of boxes", boxes_intersect(boxes, others), (raw_p, raw_q), ("box_pairs", p, q), YES_OR_NO),
+        race!("boxes and points", boxes_contain_points(boxes, points), (raw_p, points), ("box_points", p, points), YES_OR_NO),
+        race!("boxes and rays", boxes_cast_rays(boxes, &rays), (raw_p, raw_q), ("box_rays", p, q), RAY_HITS),
+        singly,
+    ];
     races
 }
 
