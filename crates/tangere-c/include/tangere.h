@@ -726,6 +726,10 @@ void tangere_shape_destroy(tangere_shape *shape);
 // Whether the shape is a mesh with an inside.
 tangere_status tangere_shape_is_solid(const tangere_shape *shape, bool *is_solid);
 
+// The number of edges of a mesh or solid at which an odd number of triangles meet, with vertices
+// joined by position. A mesh that has none could be a solid. Other shapes are TANGERE_ERROR_SHAPE.
+tangere_status tangere_shape_open_edge_count(const tangere_shape *shape, size_t *count);
+
 // The number of triangles of a mesh, solid, heightfield or triangle, and otherwise 0.
 tangere_status tangere_shape_triangle_count(const tangere_shape *shape, size_t *count);
 

@@ -144,6 +144,12 @@ static void meshes_take_new_vertices(void) {
   OK(tangere_shape_self_intersections(after, &pair, 1, &count));
   CHECK(count == 1 && pair.triangles[0] == 0 && pair.triangles[1] == 1);
 
+  OK(tangere_shape_open_edge_count(after, &count));
+  CHECK(count == 6);
+
+  tangere_shape *ball = sphere(1);
+  FAILS(SHAPE, "not a mesh or solid", tangere_shape_open_edge_count(ball, &count));
+  tangere_shape_destroy(ball);
   FAILS(POINTER, "pairs is null", tangere_shape_self_intersections(after, NULL, 1, &count));
   FAILS(LENGTH, "vertices", tangere_shape_with_vertices(before, DOUBLES(crossed, 3), &after));
   tangere_shape_destroy(before);

@@ -283,6 +283,17 @@ pub unsafe extern "C" fn tangere_shape_is_solid(
     answer!(is_solid, take!(shape as &Shape).is_solid())
 }
 
+/// The number of edges of a mesh or solid at which an odd number of triangles meet, with vertices
+/// joined by position. A mesh that has none could be a solid. Other shapes are TANGERE_ERROR_SHAPE.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tangere_shape_open_edge_count(
+    shape: *const tangere_shape,
+    count: *mut usize,
+) -> tangere_status {
+    let other = || failure!(TANGERE_ERROR_SHAPE, "shape", "shape is not a mesh or solid");
+    answer!(count, take!(shape as &Shape).open_edge_count().ok_or_else(other)?)
+}
+
 /// The number of triangles of a mesh, solid, heightfield or triangle, and otherwise 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tangere_shape_triangle_count(
