@@ -81,13 +81,13 @@ fn peak_so_far(process: u32) -> Option<u64> {
     Some(1024 * kibibytes.parse::<u64>().ok()?)
 }
 
-/// Layers of ten rings by ten: each cuts those beside it, and is near those above and below.
+/// Layers of five rings by five: each cuts those beside it, and is near those above and below.
 fn assembly(triangles: u32, out: &mut dyn Write) -> io::Result<()> {
     let ring = Model::bumpy_ring(100, 50);
     let count = ring.vertices.len() as i64;
     for part in 0..triangles / 10_000 {
         writeln!(out, "o ring{part}")?;
-        let [column, row, layer] = [part % 10, part / 10 % 10, part / 100].map(f64::from);
+        let [column, row, layer] = [part % 5, part / 5 % 5, part / 25].map(f64::from);
         for [x, y, z] in &ring.vertices {
             writeln!(out, "v {:.6} {:.6} {:.6}", x + 2.6 * column, y + 1.1 * layer, z + 2.6 * row)?;
         }

@@ -34,6 +34,8 @@ impl<'a> Decoded<'a> {
             }
             _ => fault!("the Draco data is damaged: {error}"),
         })?;
+        let sizes = (0..mesh.num_attributes()).map(|id| mesh.attribute(id).buffer().data().len());
+        budget.spend::<u8>(sizes.sum())?;
         Ok(Self { mesh, extension })
     }
 

@@ -75,7 +75,9 @@ impl Variant {
 fn pay_for_meshes(buffers: &Buffers, variants: BTreeSet<Variant>) -> Result {
     for Variant { mesh: index, .. } in variants {
         with_entry(&buffers.document.meshes, "meshes", index, |mesh| {
-            buffers.budget().spend::<Mesh>(mesh.primitives.len())?;
+            // Going through these takes time even where they are empty.
+            let entries = mesh.primitives.iter().map(|primitive| 1 + primitive.targets.len());
+            buffers.budget().spend::<Mesh>(entries.sum())?;
             let mut sizes =
                 mesh.primitives.iter().map(|one| primitive::declared_size(buffers, one));
             sizes.try_for_each(|size| buffers.budget().spend::<u8>(size))
