@@ -48,7 +48,7 @@ fn search<S: Simd>(simd: S, pair: &Pair) -> Option<Axis> {
         let is_usable = length.constant(1e-140).below(length);
         overlaps[round] =
             Lanes::choose(is_usable, overlap / length, length.constant(f64::INFINITY));
-        normals[round] = across;
+        normals[round] = across / length;
     }
     // Within rounding the earliest direction wins, so that a face is preferred and stays so.
     let least = overlaps[0].lesser(overlaps[1]).lesser(overlaps[2].lesser(overlaps[3]));
@@ -60,8 +60,8 @@ fn search<S: Simd>(simd: S, pair: &Pair) -> Option<Axis> {
     }
     let best = winners.trailing_zeros() as usize % 16;
     let overlap = overlaps[best / 4][best % 4];
-    let normal = normals[best / 4].lane(best % 4).unit().filter(|_| overlap.is_finite())?;
+    let normal = overlap.is_finite().then(|| normals[best / 4].lane(best % 4))?;
     let apart = pair.offset.dot(normal);
     let is_thick = overlap + apart.abs() > 1e-4 * (pair.first.size + pair.second.size);
-    is_thick.then_some(Axis { normal: if apart < 0.0 { -normal } else { normal }, overlap })
+    is_thick.then_some(Axis { normal: normal * [1.0, -1.0][usize::from(apart < 0.0)], overlap })
 }

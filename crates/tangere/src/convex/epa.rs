@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 
 use super::pair::Pair;
 use super::piece::Core;
-use super::polytope::Polytope;
+use super::polytope::{Face, Polytope};
 use super::simplex::{Simplex, Vertex};
 use crate::exact::determinant::unit_normal;
 use crate::math::{Lanes, Vec3};
@@ -124,8 +124,17 @@ pub(super) fn penetration(pair: &Pair, simplex: &Simplex, hint: Vec3, enough: f6
         on_first.push(vertex.on_first);
     }
     let Search { normal, depth, .. } = search;
-    let witness = witness(&polytope, &on_first, normal * depth, 1e-10 * pair.size)
-        .unwrap_or_else(|| simplex.witness());
+    // Of coplanar faces, the one that ended the search need not be the one under the deepest point.
+    let is_level = |&(index, face): &(u32, &Face)| {
+        face.is_alive && polytope.height(index, normal * depth) >= -1e-10 * pair.size
+    };
+    let vertex = |corner: u32| Vertex {
+        point: polytope.points[corner as usize],
+        on_first: on_first[corner as usize],
+    };
+    let level =
+        (0..).zip(&polytope.faces).filter(is_level).map(|(_, face)| face.corners.map(vertex));
+    let witness = witness(level, normal * depth).unwrap_or_else(|| simplex.witness());
     Penetration { normal, depth, witness }
 }
 
@@ -136,16 +145,8 @@ fn sortable(value: f64) -> i64 {
     bits ^ (bits >> 63 & i64::MAX)
 }
 
-/// The polytope's nearest point to `target`, which is on it or just outside. Of coplanar faces,
-/// the one that ended the search need not be the one under the target.
-fn witness(polytope: &Polytope, on_first: &[Vec3], target: Vec3, tolerance: f64) -> Option<Vertex> {
-    let facing = (0..)
-        .zip(&polytope.faces)
-        .filter(|&(index, face)| face.is_alive && polytope.height(index, target) >= -tolerance);
-    let vertex = |corner: u32| Vertex {
-        point: polytope.points[corner as usize],
-        on_first: on_first[corner as usize],
-    };
-    let nearest = facing.map(|(_, face)| Simplex::on_triangle(face.corners.map(vertex), target));
+/// The nearest point of some faces to `target`.
+pub(super) fn witness(faces: impl Iterator<Item = [Vertex; 3]>, target: Vec3) -> Option<Vertex> {
+    let nearest = faces.map(|corners| Simplex::on_triangle(corners, target));
     nearest.reduce(|best, next| if next.1 < best.1 { next } else { best }).map(|(vertex, _)| vertex)
 }

@@ -1,9 +1,13 @@
 //! The points of contact of two pieces, from clipping the patches that they turn to each other.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
+use super::box_faces;
 use super::pair::{Detail, Gap, Pair};
-use super::patch::{Corner, MAX_CORNERS, Patch};
+use super::patch::{Corner, CuboidFace, MAX_CORNERS, Patch};
+use super::piece::Core;
 use crate::math::Vec3;
 use crate::math::closest::Edge;
 
@@ -23,11 +27,11 @@ pub(crate) struct Spot {
 
 /// Each side of the clipping patch adds a corner at most; the rest is room for rounding.
 const MAX_SPOTS: usize = 3 * MAX_CORNERS;
-type Spots = ArrayVec<Spot, MAX_SPOTS>;
+pub(crate) type Spots = ArrayVec<Spot, MAX_SPOTS>;
 
 /// An edge by its corners, or a corner twice.
 #[inline(always)]
-fn feature(a: u16, b: u16) -> u32 {
+pub(super) fn feature(a: u16, b: u16) -> u32 {
     u32::from(a.min(b)) << 16 | u32::from(a.max(b))
 }
 
@@ -88,17 +92,60 @@ pub(super) fn deepest_core_points(pair: &Pair, normal: Vec3, depth: f64) -> Opti
 /// Where the cores overlap by at least `min_depth`.
 #[inline]
 fn core_spots(pair: &Pair, normal: Vec3, min_depth: f64, spots: &mut Spots) {
+    if !box_spots(pair, normal, min_depth, spots) {
+        patch_spots(pair, normal, min_depth, spots);
+    }
+}
+
+/// Which piece clips the other: the one whose face lies flatter to the contact. A tie must not flicker.
+#[inline(always)]
+fn clipping_side(pair: &Pair, flatness: [f64; 2]) -> usize {
+    let is_tie = (flatness[0] - flatness[1]).abs() < 1e-3;
+    let is_larger = pair.second.size > pair.first.size * 1.001;
+    let prefers_second = (is_tie & is_larger) | (!is_tie & (flatness[1] > flatness[0]));
+    usize::from(pair.second.is_half_space() | (prefers_second & !pair.first.is_half_space()))
+}
+
+/// The same for two boxes that turn whole faces to each other. Returns whether they are such.
+#[inline]
+pub(crate) fn box_spots(pair: &Pair, normal: Vec3, min_depth: f64, spots: &mut Spots) -> bool {
+    if !matches!((pair.first.core, pair.second.core), (Core::Cuboid, Core::Cuboid))
+        || pair.is_curved()
+    {
+        return false;
+    }
+    let mut faces =
+        [CuboidFace::toward(pair.first, normal), CuboidFace::toward(pair.second, -normal)];
+    if !(faces[0].is_broad() & faces[1].is_broad()) {
+        return false;
+    }
+    faces[1].center += pair.offset;
+    let side = clipping_side(pair, [faces[0].flatness, faces[1].flatness]);
+    let up = normal * [1.0, -1.0][side];
+    box_faces::clip(
+        [&faces[side], &faces[1 - side]],
+        up,
+        [-min_depth, pair.slop],
+        |point, height, features| {
+            let points = [
+                point + normal * (height * -(side as f64)),
+                point + normal * (height * (1 - side) as f64),
+            ];
+            let features = select_unpredictable(side == 0, features, [features[1], features[0]]);
+            spots.push(Spot { points, depth: 0.0 - height, features });
+        },
+    );
+    true
+}
+
+/// The same for any two pieces.
+pub(crate) fn patch_spots(pair: &Pair, normal: Vec3, min_depth: f64, spots: &mut Spots) {
     let mut patches = [Patch::new(), Patch::new()];
     patches[0].fill(pair.first, normal);
     patches[1].fill(pair.second, -normal);
     patches[1].corners.iter_mut().for_each(|corner| corner.point += pair.offset);
-    // The patch that lies flatter to the contact clips the other. A tie must not flicker.
     let flatness = [0, 1].map(|side| patches[side].normal.dot(normal).abs());
-    let is_tie = (flatness[0] - flatness[1]).abs() < 1e-3;
-    let prefers_second =
-        if is_tie { pair.second.size > pair.first.size * 1.001 } else { flatness[1] > flatness[0] };
-    let side =
-        usize::from(pair.second.is_half_space() || (prefers_second && !pair.first.is_half_space()));
+    let side = clipping_side(pair, flatness);
     let (clipper, subject) = (&patches[side], &patches[1 - side]);
 
     let mut add = |on_clipper: Vec3, on_subject: Vec3, [of_clipper, of_subject]: [u32; 2]| {

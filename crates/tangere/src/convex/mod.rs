@@ -4,6 +4,7 @@
 //! where one applies, and otherwise by GJK and EPA on their difference.
 
 pub(crate) mod advance;
+mod box_faces;
 mod boxes;
 mod closed_forms;
 mod epa;
@@ -14,6 +15,7 @@ pub(crate) mod pair;
 mod patch;
 pub(crate) mod piece;
 mod polytope;
+mod quick_epa;
 mod quickhull;
 mod simplex;
 pub(crate) mod turning;

@@ -2,7 +2,7 @@
 
 use super::piece::{Core, Piece};
 use super::simplex::Vertex;
-use super::{boxes, closed_forms, epa, gjk, manifold};
+use super::{boxes, closed_forms, epa, gjk, manifold, quick_epa};
 use crate::exact::meet;
 use crate::math::{Lanes, ROUNDOFF, Vec3};
 
@@ -161,6 +161,11 @@ impl<'a> Pair<'a> {
     fn ordered_gap(&self, detail: Detail) -> Gap {
         let cores = match (self.first.core, self.second.core) {
             (Core::Cuboid, Core::Cuboid) if !self.is_curved() => self.between_boxes(detail),
+            (_, Core::Hull(_))
+                if !self.is_curved() && matches!(detail, Detail::Normal | Detail::Contact) =>
+            {
+                quick_epa::penetration(self).map(|found| self.gap_of(&found))
+            }
             _ => closed_forms::gap(self),
         };
         let mut gap = cores.unwrap_or_else(|| self.iterated_gap(detail));
@@ -225,13 +230,11 @@ impl<'a> Pair<'a> {
         let gjk::Bracket { simplex, lower, normal } = gjk::bracket(self, undecided);
         let upper = simplex.distance();
         let is_apart = lower > self.slop || upper > self.tolerance();
-        let points =
-            |witness: Vertex| [witness.on_first, witness.on_first - witness.point - self.offset];
         if is_apart || matches!(detail, Detail::Touch | Detail::Distance) {
             let points = if detail == Detail::Touch {
                 [Vec3::all(f64::NAN); 2]
             } else {
-                points(simplex.witness())
+                self.points_of(simplex.witness())
             };
             return Gap {
                 clearance: lower,
@@ -245,13 +248,21 @@ impl<'a> Pair<'a> {
             stretch: sideways.map_or(self.stretch, |sideways| sideways * self.size),
             ..*self
         };
-        let found = epa::penetration(&pair, &simplex, normal, f64::INFINITY);
-        let Vertex { point, on_first } = found.witness;
-        let on_first =
-            sideways.map_or(on_first, |sideways| on_first - sideways * on_first.dot(sideways));
+        let mut found = epa::penetration(&pair, &simplex, normal, f64::INFINITY);
+        if let Some(sideways) = sideways {
+            found.witness.on_first -= sideways * found.witness.on_first.dot(sideways);
+        }
+        self.gap_of(&found)
+    }
+
+    fn points_of(&self, witness: Vertex) -> [Vec3; 2] {
+        [witness.on_first, witness.on_first - witness.point - self.offset]
+    }
+
+    fn gap_of(&self, found: &epa::Penetration) -> Gap {
         Gap {
             touching: true,
-            ..Gap::of_cores(found.normal, -found.depth, points(Vertex { point, on_first }))
+            ..Gap::of_cores(found.normal, -found.depth, self.points_of(found.witness))
         }
     }
 }

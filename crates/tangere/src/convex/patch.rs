@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 
 use super::piece::{Core, Piece, rim};
 use crate::exact::determinant::unit_normal;
-use crate::math::Vec3;
 use crate::math::vector::each_axis;
+use crate::math::{Lanes, Vec3};
 
 /// Larger faces are thinned to this many corners.
 pub(super) const MAX_CORNERS: usize = 16;
@@ -31,6 +31,53 @@ pub(super) struct Patch {
     pub(super) normal: Vec3,
 }
 
+/// The points `center ± u ± v`.
+pub(super) struct CuboidFace {
+    pub(super) center: Vec3,
+    pub(super) u: Vec3,
+    pub(super) v: Vec3,
+    /// The cosine between its normal and the direction that it faces.
+    pub(super) flatness: f64,
+    /// Of the corners, from `center - u - v` on through `center + u - v`.
+    pub(super) ids: [u16; 4],
+}
+
+impl CuboidFace {
+    #[inline(always)]
+    pub(super) fn toward(piece: &Piece, direction: Vec3) -> Self {
+        let (axes, normals) = (piece.axes.0.array(), piece.axes.cofactors().0);
+        let Vec3 { x, y, z } = each_axis!(normal = normals => {
+            let along = normal.dot(direction);
+            along * along / (normal.length_squared() + f64::MIN_POSITIVE)
+        });
+        // Which axis wins cannot be predicted, so it is worked out and looked up.
+        let axis = usize::from((y > x) | (z > x)) << usize::from(z > y);
+        let (next, last) = ([1, 2, 0][axis], [2, 0, 1][axis]);
+        let is_high = axes[axis].dot(direction) > 0.0;
+        let side = u16::from(is_high) << axis;
+        Self {
+            center: axes[axis] * [-1.0, 1.0][usize::from(is_high)],
+            u: axes[next],
+            v: axes[last],
+            flatness: x.greater(y).greater(z).sqrt(),
+            ids: [side, side | 1 << next, side | 1 << next | 1 << last, side | 1 << last],
+        }
+    }
+
+    /// Whether its patch would be the whole face.
+    #[inline(always)]
+    pub(super) fn is_broad(&self) -> bool {
+        (self.flatness >= MIN_ALIGNMENT) & !is_sliver(self.u, self.u + self.v)
+    }
+}
+
+/// Whether a face that these span is too thin to have a plane, as when a pose flattens it to a line.
+#[inline(always)]
+fn is_sliver(u: Vec3, v: Vec3) -> bool {
+    let extent = u.length_squared() + v.length_squared();
+    u.cross(v).length_squared() <= 1e-12 * extent * extent
+}
+
 impl Patch {
     #[inline]
     pub(super) fn new() -> Self {
@@ -52,7 +99,7 @@ impl Patch {
                 self.corners.extend(simplex(3));
                 self.normal = unit_normal(&piece.corners()).unwrap_or(Vec3::ZERO);
             }
-            Core::Cuboid => self.fill_from_cuboid(piece, direction, local),
+            Core::Cuboid => self.fill_from_cuboid(piece, direction),
             Core::Cylinder | Core::Cone => self.fill_from_turned(piece, direction, local),
             Core::Hull(hull) => {
                 let normals = piece.axes.cofactors();
@@ -90,26 +137,11 @@ impl Patch {
         }
     }
 
-    #[inline]
-    fn fill_from_cuboid(&mut self, piece: &Piece, direction: Vec3, local: Vec3) {
-        let normals = piece.axes.cofactors().0;
-        let alignment = each_axis!(normal = normals => {
-            let along = normal.dot(direction);
-            along * along / (normal.length_squared() + f64::MIN_POSITIVE)
-        });
-        let axis = alignment.dominant_axis();
-        let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
-        let (is_high, axes) = (local[axis] > 0.0, piece.axes.0);
-        let (center, u, v) =
-            (if is_high { axes[axis] } else { -axes[axis] }, axes[next], axes[last]);
-        let corner = |point: Vec3, ids: u16| Corner { point, id: u16::from(is_high) << axis | ids };
-        self.corners.extend([
-            corner(center - u - v, 0),
-            corner(center + u - v, 1 << next),
-            corner(center + u + v, 1 << next | 1 << last),
-            corner(center - u + v, 1 << last),
-        ]);
-        self.normal = normals[axis].unit().unwrap_or(Vec3::ZERO);
+    fn fill_from_cuboid(&mut self, piece: &Piece, direction: Vec3) {
+        let CuboidFace { center, u, v, ids, .. } = CuboidFace::toward(piece, direction);
+        let points = [center - u - v, center + u - v, center + u + v, center - u + v];
+        self.corners.extend(points.into_iter().zip(ids).map(|(point, id)| Corner { point, id }));
+        self.normal = u.cross(v).unit().unwrap_or(Vec3::ZERO);
     }
 
     /// A cap is a polygon whose corners stay put on the rim, so that their ids mean something.
@@ -139,14 +171,12 @@ impl Patch {
         }));
     }
 
-    /// Whether the face is too thin to have a plane, as when a pose flattens it to a line.
     #[inline]
     fn is_sliver(&self) -> bool {
         let count = self.corners.len();
         let [u, v] =
             [count / 3, 2 * count / 3].map(|at| self.corners[at].point - self.corners[0].point);
-        let extent = u.length_squared() + v.length_squared();
-        u.cross(v).length_squared() <= 1e-12 * extent * extent
+        is_sliver(u, v)
     }
 
     /// Keeps the furthest corner and the neighbour that is most nearly level with it.

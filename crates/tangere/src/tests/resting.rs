@@ -1,8 +1,14 @@
 //! Shapes at rest on each other: manifolds, and sliding over the seams of a flat surface.
 
+use std::collections::BTreeSet;
+
 use super::support::meshes::Model;
 use super::support::random::Random;
+use super::support::samples::placement;
 use super::{assert_close, distance};
+use crate::convex::manifold::{Spot, Spots, box_spots, patch_spots};
+use crate::convex::pair::{Detail, Pair};
+use crate::convex::piece::{Core, Piece};
 use crate::{ManifoldPoint, Pose, Shape};
 
 #[test]
@@ -185,4 +191,43 @@ fn the_rim_of_a_surface_keeps_its_own_normal() {
             .unwrap();
         assert_close(distance(hit.normal, [1.0, 0.0, 0.0]) + (hit.fraction - 0.5).abs(), 0.0, 1e-9);
     }
+}
+
+#[test]
+fn box_faces_clip_to_the_same_points_as_any_faces() {
+    let mut random = Random::new(77);
+    let mut compared = 0;
+    for round in 0..20_000 {
+        // Typed poses are flush with each other; turning both keeps them so, to within rounding.
+        let (typed, setting) =
+            (round % 2 == 0, if round % 4 < 2 { Pose::IDENTITY } else { random.pose(9.0) });
+        let [first, second] = [(); 2].map(|()| {
+            let place = Pose::from_translation(random.lattice_point(2).map(|part| part / 2.0));
+            let pose = setting * place * placement(&mut random, 1.0, typed, false);
+            Piece::new(Core::Cuboid, pose.translation, pose.linear)
+        });
+        let pair = Pair::new(&first, &second);
+        let (normal, mut spots) = (pair.gap(Detail::Normal).normal, [Spots::new(), Spots::new()]);
+        if !box_spots(&pair, normal, -99.0, &mut spots[0]) {
+            continue;
+        }
+        patch_spots(&pair, normal, -99.0, &mut spots[1]);
+        for (own, others) in [(&spots[0], &spots[1]), (&spots[1], &spots[0])] {
+            for spot in own {
+                let apart = |other: &Spot| {
+                    (0..2)
+                        .map(|side| (spot.points[side] - other.points[side]).length())
+                        .sum::<f64>()
+                };
+                assert!(others.iter().any(|other| apart(other) < 1e-9), "round {round}");
+            }
+        }
+        let features: BTreeSet<_> = spots[0].iter().map(|spot| spot.features).collect();
+        assert!(
+            features.len() == spots[0].len() && spots[0].len() <= spots[1].len(),
+            "round {round}"
+        );
+        compared += spots[0].len();
+    }
+    assert!(compared > 40_000, "{compared}");
 }
