@@ -26,7 +26,7 @@ mod triangles;
 
 use self::items::Argument;
 pub use self::items::Items;
-use self::run::{over_blocks, over_pairs, over_shape};
+use self::run::{over_blocks, over_pairs, over_shape, singly};
 use crate::{Aabb, ClosestPoint, Error, Posed, Ray, RayHit, Triangle};
 
 /// [`Aabb::intersects`] for each pair.
@@ -119,9 +119,12 @@ pub fn contains_points<'a>(
     points: impl Into<Items<'a, [f64; 3]>>,
     hits: &mut [bool],
 ) -> Result<(), Error> {
-    over_shape(shape, Argument::new("points", points), ("hits", hits), |&point| {
-        shape.contains_point(point)
-    })
+    over_shape(
+        shape,
+        Argument::new("points", points),
+        ("hits", hits),
+        singly(|&point| shape.contains_point(point)),
+    )
 }
 
 /// [`Posed::closest_point`] for each point. On success every result is `Some`.
@@ -130,8 +133,8 @@ pub fn closest_points<'a>(
     points: impl Into<Items<'a, [f64; 3]>>,
     closest: &mut [Option<ClosestPoint>],
 ) -> Result<(), Error> {
-    over_shape(shape, Argument::new("points", points), ("closest", closest), |&point| {
-        shape.closest_point(point)
+    over_shape(shape, Argument::new("points", points), ("closest", closest), |points, closest| {
+        shape.closest_to_each(points, closest)
     })
 }
 
@@ -141,9 +144,12 @@ pub fn signed_distances<'a>(
     points: impl Into<Items<'a, [f64; 3]>>,
     distances: &mut [f64],
 ) -> Result<(), Error> {
-    over_shape(shape, Argument::new("points", points), ("distances", distances), |&point| {
-        shape.signed_distance(point)
-    })
+    over_shape(
+        shape,
+        Argument::new("points", points),
+        ("distances", distances),
+        singly(|&point| shape.signed_distance(point)),
+    )
 }
 
 /// [`Posed::cast_ray`] for each ray.
@@ -152,7 +158,9 @@ pub fn cast_rays<'a>(
     rays: impl Into<Items<'a, Ray>>,
     hits: &mut [Option<RayHit>],
 ) -> Result<(), Error> {
-    over_shape(shape, Argument::new("rays", rays), ("hits", hits), |ray| shape.cast_ray(ray))
+    over_shape(shape, Argument::new("rays", rays), ("hits", hits), |rays, hits| {
+        shape.cast_each(rays, hits)
+    })
 }
 
 /// [`Posed::intersects_ray`] for each ray.
@@ -161,5 +169,10 @@ pub fn intersects_rays<'a>(
     rays: impl Into<Items<'a, Ray>>,
     hits: &mut [bool],
 ) -> Result<(), Error> {
-    over_shape(shape, Argument::new("rays", rays), ("hits", hits), |ray| shape.intersects_ray(ray))
+    over_shape(
+        shape,
+        Argument::new("rays", rays),
+        ("hits", hits),
+        singly(|ray| shape.intersects_ray(ray)),
+    )
 }

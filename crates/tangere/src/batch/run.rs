@@ -59,12 +59,12 @@ pub(super) fn over_pairs<A: Item, B: Item, R: Send>(
     })
 }
 
-/// Fills `results`, named `output`, with a query of one shape for each item.
+/// Fills `results`, named `output`, block by block with a query of one shape.
 pub(super) fn over_shape<T: Item, R: Send>(
     shape: &Posed,
     items: Argument<T>,
     (output, results): (&'static str, &mut [R]),
-    query: impl Fn(&T) -> R + Sync,
+    query: impl Fn(&[T], &mut [R]) + Sync,
 ) -> Result<(), Error> {
     if !shape.is_valid {
         return Err(invalid_pose("shape"));
@@ -78,8 +78,15 @@ pub(super) fn over_shape<T: Item, R: Send>(
             if !block.iter().all(T::is_sound) {
                 items.check(range)?;
             }
-            results.iter_mut().zip(block).for_each(|(result, item)| *result = query(item));
+            query(block, results);
         }
         Ok(())
     })
+}
+
+/// A query of a block, from that of an item.
+pub(super) fn singly<T, R>(query: impl Fn(&T) -> R + Sync) -> impl Fn(&[T], &mut [R]) + Sync {
+    move |block, results| {
+        results.iter_mut().zip(block).for_each(|(result, item)| *result = query(item))
+    }
 }

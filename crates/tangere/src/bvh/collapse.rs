@@ -52,27 +52,30 @@ struct Draft {
     first_below: usize,
 }
 
-/// The nodes, with their children but without their boxes.
-pub(super) fn widen(hierarchy: &Hierarchy) -> Vec<Node> {
+/// The nodes, with their children but without their boxes, and the depth.
+pub(super) fn widen(hierarchy: &Hierarchy) -> (Vec<Node>, usize) {
     let mut nodes = Vec::with_capacity(hierarchy.entries.len() / 5 + 2);
     nodes.resize(2, Node::EMPTY);
     nodes[0].children[0] = Child::of_node(ROOT);
     let mut builder = Builder { hierarchy, nodes };
-    builder.fill(ROOT as usize, Run { branch: hierarchy.branches.len() - 1, start: 0 });
+    let depth = builder.fill(ROOT as usize, Run { branch: hierarchy.branches.len() - 1, start: 0 });
     builder.nodes.shrink_to_fit();
-    builder.nodes
+    (builder.nodes, depth)
 }
 
 impl Builder<'_> {
-    fn fill(&mut self, node: usize, run: Run) {
+    /// Returns the depth from this node down.
+    fn fill(&mut self, node: usize, run: Run) -> usize {
         let first_below = self.nodes.len();
         let mut draft = Draft { children: ArrayVec::new(), below: ArrayVec::new(), first_below };
         self.open(run, WIDTH, &mut draft);
         self.nodes[node].children[..draft.children.len()].copy_from_slice(&draft.children);
         self.nodes.resize(first_below + draft.below.len(), Node::EMPTY);
-        for (below, run) in (first_below..).zip(draft.below) {
-            self.fill(below, run);
-        }
+        1 + (first_below..)
+            .zip(draft.below)
+            .map(|(below, run)| self.fill(below, run))
+            .max()
+            .unwrap_or(0)
     }
 
     /// Spreads the parts of a branch over at most `slots` slots.

@@ -40,13 +40,34 @@ struct DiscNode {
     sizes: [[f32; WIDTH]; 3],
 }
 
-pub(crate) struct Discs(Vec<DiscNode>);
+/// A triangle is long if a disc around it has this many times its area...
+const LONG: f64 = 12.0;
+/// ...and the discs are loose if long triangles make up this share of all discs' area.
+const LOOSE_SHARE: f64 = 0.1;
+
+pub(crate) struct Discs {
+    nodes: Vec<DiscNode>,
+    /// Whether they are a poor bound for this mesh, so that another is needed too.
+    pub(super) are_loose: bool,
+}
 
 impl Discs {
     pub(crate) fn new(tree: &Tree, corners: impl Fn(u32) -> Corners) -> Self {
-        let mut discs = Self(vec![DiscNode::default(); tree.nodes.len()]);
         let in_space = |item| corners(item).map(|corner| tree.space.point(corner));
-        discs.fit(tree, 0, &in_space, &mut Vec::new());
+        let mut discs =
+            Self { nodes: vec![DiscNode::default(); tree.nodes.len()], are_loose: false };
+        let (mut points, mut areas) = (Vec::new(), [0.0; 2]);
+        discs.fit(tree, 0, &in_space, &mut points);
+        for &[a, b, c] in points.as_chunks().0 {
+            let squares = Vec3::new(
+                (b - a).length_squared(),
+                (c - b).length_squared(),
+                (a - c).length_squared(),
+            );
+            let area = squares.largest() * std::f64::consts::FRAC_PI_4;
+            areas[usize::from(area > LONG * 0.5 * (b - a).cross(c - a).length())] += area;
+        }
+        discs.are_loose = areas[1] > LOOSE_SHARE * (areas[0] + areas[1]);
         discs
     }
 
@@ -87,7 +108,7 @@ impl Discs {
             let sizes = Vec3::new(bottom, top, squared.sqrt()).single();
             let pad = sizes.abs().sum() * PAD + MIN_PAD;
             let sizes = sizes + Vec3::new(-pad, pad, pad);
-            let stored = &mut self.0[index as usize];
+            let stored = &mut self.nodes[index as usize];
             for part in 0..3 {
                 (stored.axis[part][lane], stored.sizes[part][lane]) = (axis[part], sizes[part]);
             }
@@ -97,7 +118,7 @@ impl Discs {
 
     #[inline(always)]
     pub(super) fn of_node<S: Simd>(&self, simd: S, index: u32) -> Disc<f32x8<S>> {
-        let node = &self.0[index as usize];
+        let node = &self.nodes[index as usize];
         let Vec3 { x: bottom, y: top, z: radius } = load(simd, &node.sizes);
         Disc { axis: load(simd, &node.axis), bottom, top, radius }
     }
@@ -105,7 +126,7 @@ impl Discs {
     /// One slot's disc, in every lane.
     #[inline(always)]
     pub(super) fn of_slot<S: Simd>(&self, simd: S, slot: Slot) -> Disc<f32x8<S>> {
-        let (node, like) = (&self.0[slot.node() as usize], f32x8::simd_from(simd, 0.0));
+        let (node, like) = (&self.nodes[slot.node() as usize], f32x8::simd_from(simd, 0.0));
         let Vec3 { x: bottom, y: top, z: radius } = pick(&node.sizes, slot.lane()).spread(like);
         Disc { axis: pick(&node.axis, slot.lane()).spread(like), bottom, top, radius }
     }

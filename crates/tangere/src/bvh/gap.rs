@@ -104,7 +104,7 @@ pub(super) fn axis_weights(frame: &Frame, per_unit: f64) -> (Vec3<f32>, f64) {
 /// The squared distance from a box in the world, often a point, to the boxes of a tree.
 pub(crate) struct Proximity<S: Simd> {
     region: Region<S>,
-    weights: Vec3<f32x8<S>>,
+    weights: Vec3<f32>,
     /// Where the tree's axes are skewed or flattened in the world, the gaps along them fall short
     /// of the distance by a fixed share, and would not shrink the search.
     skewed: Option<Skewed>,
@@ -135,7 +135,7 @@ impl<S: Simd> Proximity<S> {
         });
         Self {
             region: Region::new(simd, frame, aabb),
-            weights: weights.spread(f32x8::splat(simd, 0.0)),
+            weights,
             skewed,
             ruler: Ruler { per_unit, noise: 2.0 * noise },
         }
@@ -152,10 +152,11 @@ impl<S: Simd> Proximity<S> {
 impl<S: Simd> Probe<S> for Proximity<S> {
     #[inline(always)]
     fn test(&self, node: &Node) -> (mask32x8<S>, f32x8<S>) {
-        let bounds @ Bounds { low, high } = node.bounds(self.weights.x.simd);
+        let bounds @ Bounds { low, high } = node.bounds(self.region.simd);
+        let own = self.region.lanes();
         let zero = low.x.constant(0.0);
-        let gaps = (low - self.region.0.high).max(self.region.0.low - high).max(Vec3::all(zero));
-        let mut squared = gaps.times(gaps).dot_loose(self.weights);
+        let gaps = (low - own.high).max(own.low - high).max(Vec3::all(zero));
+        let mut squared = gaps.times(gaps).dot_loose(self.weights.spread(zero));
         if let Some(Skewed { projection, offset, radius }) = &self.skewed {
             let own @ [center, half] = bounds.center_and_half();
             let line = projection.forward.apply_loose(center, offset.spread(zero));

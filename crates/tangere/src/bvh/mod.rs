@@ -6,14 +6,16 @@
 
 pub(crate) mod closing;
 mod collapse;
+pub(crate) mod convoy;
 pub(crate) mod discs;
 pub(crate) mod editable;
 pub(crate) mod extreme;
 pub(crate) mod frame;
 pub(crate) mod gap;
+mod list;
 pub(crate) mod node;
 pub(crate) mod overlap;
-mod own_pairs;
+pub(crate) mod own_pairs;
 pub(crate) mod pair;
 pub(crate) mod separation;
 pub(crate) mod slabs;
@@ -25,7 +27,8 @@ use std::convert::Infallible;
 
 use self::node::{Bounds, Child, Node, Slot, WIDTH};
 use self::space::Space;
-use crate::math::{Vec3, threads};
+use crate::math::simd::{dispatch, level, set_bits};
+use crate::math::{Mask, Vec3, threads};
 
 /// A refitted tree whose [`Tree::scatter`] has grown by this factor is slower to search than to rebuild.
 pub(crate) const MAX_DECAY: f32 = 1.5;
@@ -50,6 +53,8 @@ pub(crate) struct Tree {
     /// A node comes before its children.
     nodes: Vec<Node>,
     pub(crate) space: Space,
+    /// The most nodes on a path from the root.
+    depth: usize,
 }
 
 impl Tree {
@@ -61,7 +66,8 @@ impl Tree {
         span: impl Fn(u32) -> [Vec3; 2] + Sync,
     ) -> Self {
         let hierarchy = split::Hierarchy::new(count, |item| space.bounds(span(item)));
-        let mut tree = Self { nodes: collapse::widen(&hierarchy), space };
+        let (nodes, depth) = collapse::widen(&hierarchy);
+        let mut tree = Self { nodes, space, depth };
         tree.refit(space, span);
         tree
     }
@@ -69,28 +75,20 @@ impl Tree {
     /// Keeps the structure, and fits the boxes to where the items are now.
     pub(crate) fn refit(&mut self, space: Space, span: impl Fn(u32) -> [Vec3; 2] + Sync) {
         self.space = space;
+        let level = level();
         let Ok(()) = threads::try_for_runs(&mut self.nodes, 1024, |_, nodes| {
-            for node in nodes {
-                for lane in 0..node::WIDTH {
-                    if let Some(item) = node.children[lane].item() {
-                        node.set(lane, space.bounds(span(item)).padded());
-                    }
-                }
-            }
+            dispatch!(level, simd => for node in nodes {
+                node.fit_items(simd, &space, &span);
+            });
             Ok::<(), Infallible>(())
         });
-        for index in (0..self.nodes.len()).rev() {
-            for lane in 0..node::WIDTH {
-                if let Some(below) = self.nodes[index].children[lane].node() {
-                    // A node whose items have all been removed stays empty.
-                    let bounds = self.node(below).union();
-                    self.nodes[index].set(
-                        lane,
-                        if bounds.low.x <= bounds.high.x { bounds.padded() } else { bounds },
-                    );
-                }
+        dispatch!(level, simd => for index in (0..self.nodes.len()).rev() {
+            for lane in set_bits(self.nodes[index].node_lanes(simd).bits()) {
+                // A node whose items have all been removed stays empty.
+                let bounds = self.node(self.nodes[index].children[lane].id()).union(simd);
+                self.nodes[index].set(lane, if bounds.low.x <= bounds.high.x { bounds.padded() } else { bounds });
             }
-        }
+        });
     }
 
     /// How far apart the centres of items that share a node are, over a sample of nodes. Sizes are left

@@ -1,10 +1,13 @@
 //! The layout of a node: eight boxes side by side, each over one item or one node.
 
-use fearless_simd::{Simd, SimdFrom, f32x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, mask32x8};
 
+use super::space::Space;
 use super::{MIN_PAD, PAD};
+use crate::math::simd::set_bits;
 use crate::math::vector::each_axis;
-use crate::math::{Lanes, Vec3};
+use crate::math::{Lanes, Mask, Vec3};
 
 pub(crate) const WIDTH: usize = 8;
 
@@ -22,12 +25,12 @@ impl<L: Lanes<Number = f32>> Bounds<L> {
         let half = self.low.x.constant(0.5);
         [(self.high + self.low) * half, (self.high - self.low) * half]
     }
-}
 
-impl Bounds {
     #[inline(always)]
     pub(super) fn padded(self) -> Self {
-        let pad = self.low.abs().max(self.high.abs()) * PAD + Vec3::all(MIN_PAD);
+        let like = self.low.x;
+        let pad = self.low.abs().max(self.high.abs()) * like.constant(PAD)
+            + Vec3::all(like.constant(MIN_PAD));
         Self { low: self.low - pad, high: self.high + pad }
     }
 }
@@ -66,7 +69,7 @@ impl Child {
 }
 
 /// A lane of a node.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Slot(u32);
 
 impl Slot {
@@ -122,11 +125,44 @@ impl Node {
         }
     }
 
-    pub(super) fn union(&self) -> Bounds {
-        (1..WIDTH).map(|lane| self.get(lane)).fold(self.get(0), |all, next| Bounds {
-            low: all.low.min(next.low),
-            high: all.high.max(next.high),
-        })
+    /// Negative for an item, and −1 for nothing.
+    #[inline(always)]
+    fn codes<S: Simd>(&self, simd: S) -> i32x8<S> {
+        i32x8::simd_from(simd, self.children.map(|child| child.0 as i32))
+    }
+
+    #[inline(always)]
+    pub(super) fn node_lanes<S: Simd>(&self, simd: S) -> mask32x8<S> {
+        self.codes(simd).simd_ge(0)
+    }
+
+    /// Sets the boxes of the slots that hold items.
+    #[inline(always)]
+    pub(super) fn fit_items<S: Simd>(
+        &mut self,
+        simd: S,
+        space: &Space,
+        span: impl Fn(u32) -> [Vec3; 2],
+    ) {
+        let (is_item, mut fitted) = (self.codes(simd).simd_lt(-1), Self::EMPTY);
+        for lane in set_bits(is_item.bits()) {
+            fitted.set(lane, space.bounds(span(self.children[lane].id())));
+        }
+        let (old, new) = (self.bounds(simd), fitted.bounds(simd).padded());
+        for (side, [old, new]) in
+            self.sides.iter_mut().zip([[old.low, new.low], [old.high, new.high]])
+        {
+            *side = each_axis!(lanes = Vec3::choose(is_item, new, old) => *lanes).array();
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn union<S: Simd>(&self, simd: S) -> Bounds {
+        let Bounds { low, high } = self.bounds(simd);
+        Bounds {
+            low: each_axis!(lanes = low => lanes.reduce_min()),
+            high: each_axis!(lanes = high => lanes.reduce_max()),
+        }
     }
 }
 

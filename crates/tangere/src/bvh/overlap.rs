@@ -16,7 +16,10 @@ use crate::math::{Lanes, Matrix, ROUNDOFF, Vec3};
 const FAR: f64 = 1e15;
 
 /// A box in a tree's space.
-pub(crate) struct Region<S: Simd>(pub(super) Bounds<f32x8<S>>);
+pub(crate) struct Region<S: Simd> {
+    pub(super) simd: S,
+    bounds: Bounds,
+}
 
 impl<S: Simd> Region<S> {
     /// Covers a box in the world.
@@ -32,16 +35,22 @@ impl<S: Simd> Region<S> {
 
     #[inline(always)]
     pub(super) fn of(simd: S, bounds: &Bounds) -> Self {
-        let like = f32x8::splat(simd, 0.0);
-        Self(Bounds { low: bounds.low.spread(like), high: bounds.high.spread(like) })
+        Self { simd, bounds: *bounds }
+    }
+
+    /// The box in every lane.
+    #[inline(always)]
+    pub(super) fn lanes(&self) -> Bounds<f32x8<S>> {
+        let like = f32x8::splat(self.simd, 0.0);
+        Bounds { low: self.bounds.low.spread(like), high: self.bounds.high.spread(like) }
     }
 }
 
 impl<S: Simd> Probe<S> for Region<S> {
     #[inline(always)]
     fn test(&self, node: &Node) -> (mask32x8<S>, f32x8<S>) {
-        let Bounds { low, high } = node.bounds(self.0.low.x.simd);
-        (low.at_most(self.0.high) & self.0.low.at_most(high), low.x.constant(0.0))
+        let (Bounds { low, high }, own) = (node.bounds(self.simd), self.lanes());
+        (low.at_most(own.high) & own.low.at_most(high), low.x.constant(0.0))
     }
 }
 
@@ -112,7 +121,7 @@ impl Transfers {
     ) -> [Placement<S>; 2] {
         let own @ [center, half] = own.center_and_half();
         let other @ [other_center, other_half] =
-            Region::of(center.x.simd, other).0.center_and_half();
+            Region::of(center.x.simd, other).lanes().center_and_half();
         let [visitor, reach] = self.0[side ^ 1].apply(other, half);
         let [image, image_reach] = self.0[side].apply(own, other_half);
         [

@@ -1,19 +1,31 @@
 //! Descending a tree against itself.
+//!
+//! Pairs of nodes are tested a batch at a time, all slots against all, and their overlaps are sorted
+//! into lists without a branch. So the loads of a batch overlap, and little is mispredicted.
 
 use std::ops::Range;
 
 use fearless_simd::Simd;
 
 use super::Tree;
-use super::node::{Slot, WIDTH};
+use super::list::{List, ROOM};
+use super::node::{Node, Slot, WIDTH};
 use super::overlap::Region;
-use super::pair::Pairs;
 use super::walk::Probe;
 use crate::math::Mask;
-use crate::math::simd::set_bits;
 
-/// How many pairs to collect before visiting them. It bounds memory where all boxes overlap.
-const BACKLOG: usize = 1024;
+/// The pairs of lanes of one node, each once.
+const LATER_LANES: u64 = 0x0080_c0e0_f0f8_fcfe;
+
+/// Two nodes, and bit `8 * i + j` for each lane `i` of the first that overlaps lane `j` of the second.
+type Overlaps = ([u32; 2], u64);
+
+/// What is still to be opened. Going deepest first bounds these where all boxes overlap.
+#[derive(Default)]
+pub(crate) struct Backlog {
+    nodes: Vec<[u32; 2]>,
+    items_and_nodes: Vec<(Slot, u32)>,
+}
 
 impl Tree {
     /// The number of nodes, to share out among calls of [`Self::walk_own_pairs`].
@@ -27,68 +39,53 @@ impl Tree {
         &self,
         simd: S,
         forks: Range<usize>,
-        backlog: &mut Vec<[u32; 2]>,
-        mut visit: impl FnMut(Pairs),
+        backlog: &mut Backlog,
+        mut visit: impl FnMut(&[[u32; 2]]),
     ) {
-        let mut search = Search { simd, tree: self, stack: Vec::new(), found: backlog };
-        for fork in forks.start as u32..forks.end as u32 {
-            for lane in 0..WIDTH - 1 {
-                let later_lanes = 0xfe << lane;
-                search.pair_up(Slot::new(fork, lane), fork, later_lanes);
+        backlog.nodes.extend(forks.map(|fork| [fork as u32; 2]));
+        let mut overlaps = List::<Overlaps>::new();
+        let (mut items, mut nodes, mut mixed) = (List::new(), List::new(), List::new());
+        while overlaps.count + backlog.nodes.len() + backlog.items_and_nodes.len() > 0 {
+            let first = backlog.items_and_nodes.len().saturating_sub(ROOM - overlaps.count);
+            for (slot, other) in backlog.items_and_nodes.drain(first..) {
+                let lanes = lanes_over(simd, self.node(slot.node()), slot.lane(), self.node(other));
+                overlaps.push_if(lanes != 0, ([slot.node(), other], lanes));
             }
-        }
-        while !(search.stack.is_empty() && search.found.is_empty()) {
-            while search.found.len() < BACKLOG
-                && let Some(slots) = search.stack.pop()
-            {
-                search.open(slots);
-            }
-            for run in search.found.chunks(4) {
-                let items =
-                    run.try_into().unwrap_or_else(|_| [0, 1, 2, 3].map(|at| run[at % run.len()]));
-                visit(Pairs { items, count: run.len() });
-            }
-            search.found.clear();
-        }
-    }
-}
-
-struct Search<'a, S> {
-    simd: S,
-    tree: &'a Tree,
-    /// Overlapping slots, at least one of which holds a node.
-    stack: Vec<[Slot; 2]>,
-    found: &'a mut Vec<[u32; 2]>,
-}
-
-impl<S: Simd> Search<'_, S> {
-    /// Opens both sides at once: neighbours in one tree are mostly of a size.
-    #[inline(always)]
-    fn open(&mut self, [a, b]: [Slot; 2]) {
-        let ((child_a, _), (child_b, bounds_b)) = (self.tree.slot(a), self.tree.slot(b));
-        match (child_a.node(), child_b.node()) {
-            (Some(node_a), Some(node_b)) => {
-                let (near_b, _) = Region::of(self.simd, &bounds_b).test(self.tree.node(node_a));
-                for lane in set_bits(near_b.bits()) {
-                    self.pair_up(Slot::new(node_a, lane), node_b, 0xff);
+            let first = backlog.nodes.len().saturating_sub(ROOM - overlaps.count);
+            for pair @ [a, b] in backlog.nodes.drain(first..) {
+                let mut lanes = 0;
+                for lane in 0..WIDTH {
+                    lanes |= lanes_over(simd, self.node(a), lane, self.node(b));
                 }
+                lanes &= if a == b { LATER_LANES } else { u64::MAX };
+                overlaps.push_if(lanes != 0, (pair, lanes));
             }
-            (Some(node_a), None) => self.pair_up(b, node_a, 0xff),
-            (None, _) => self.pair_up(a, child_b.id(), 0xff),
+            // Each gives up one overlap a round.
+            for at in 0..overlaps.restart() {
+                let (pair @ [a, b], lanes) = overlaps.get(at);
+                let bit = lanes.trailing_zeros() as usize % 64;
+                let slots = [Slot::new(a, bit / WIDTH), Slot::new(b, bit % WIDTH)];
+                let children =
+                    [self.node(a).children[bit / WIDTH], self.node(b).children[bit % WIDTH]];
+                let (ids, [first, second]) = (
+                    children.map(|child| child.id()),
+                    children.map(|child| child.node().is_some()),
+                );
+                items.push_if(!first & !second, ids);
+                nodes.push_if(first & second, ids);
+                mixed
+                    .push_if(first ^ second, (slots[usize::from(first)], ids[usize::from(second)]));
+                overlaps.push_if(lanes & (lanes - 1) != 0, (pair, lanes & (lanes - 1)));
+            }
+            backlog.nodes.extend_from_slice(nodes.drain());
+            backlog.items_and_nodes.extend_from_slice(mixed.drain());
+            visit(items.drain());
         }
     }
+}
 
-    /// Pairs a slot with those of a node's `lanes` that it overlaps.
-    #[inline(always)]
-    fn pair_up(&mut self, slot: Slot, index: u32, lanes: u32) {
-        let ((child, bounds), node) = (self.tree.slot(slot), self.tree.node(index));
-        for lane in set_bits(Region::of(self.simd, &bounds).test(node).0.bits() & lanes) {
-            let other = node.children[lane];
-            if child.node().is_none() & other.node().is_none() {
-                self.found.push([child.id(), other.id()]);
-            } else {
-                self.stack.push([slot, Slot::new(index, lane)]);
-            }
-        }
-    }
+/// The bits of [`Overlaps`] for one lane of the first node.
+#[inline(always)]
+fn lanes_over<S: Simd>(simd: S, first: &Node, lane: usize, second: &Node) -> u64 {
+    u64::from(Region::of(simd, &first.get(lane)).test(second).0.bits()) << (WIDTH * lane)
 }

@@ -26,7 +26,8 @@ pub(crate) struct Separation<'a, S: Simd> {
     simd: S,
     projections: [Projection; 2],
     discs: Option<[&'a Discs; 2]>,
-    transfers: Transfers,
+    /// `None` where the bound along the axes would not pay.
+    transfers: Option<Transfers>,
     weights: [Vec3<f32>; 2],
     /// From the other tree's origin to each one's.
     offsets: [Vec3<f32>; 2],
@@ -55,12 +56,11 @@ impl<'a, S: Simd> Separation<'a, S> {
             simd,
             projections: [Projection::new(a, per_unit), Projection::new(b, per_unit)],
             discs,
-            transfers: Transfers::new(frames),
-            weights: if is_distant {
-                [Vec3::all(0.0); 2]
-            } else {
-                [axis_weights(a, per_unit).0, axis_weights(b, per_unit).0]
-            },
+            transfers: (!is_distant && discs.is_none_or(|[a, b]| a.are_loose || b.are_loose)).then(
+                #[inline(always)]
+                || Transfers::new(frames),
+            ),
+            weights: [axis_weights(a, per_unit).0, axis_weights(b, per_unit).0],
             offsets: [offset, -offset],
             is_distant,
             ruler: Ruler { per_unit, noise },
@@ -87,17 +87,17 @@ impl<S: Simd> PairProbe<S> for Separation<'_, S> {
         let (near, far) = (&self.projections[side], &self.projections[side ^ 1]);
         let bounds = node.bounds(self.simd);
         let zero = bounds.low.x.constant(0.0);
-        let [here, there] = self.transfers.place(side, &bounds, other);
-        let (here, there) = (
-            (here.offset.abs() - here.reach).max(Vec3::all(zero)),
-            (there.offset.abs() - there.reach).max(Vec3::all(zero)),
-        );
-        let along_axes = here
-            .times(here)
-            .dot_loose(self.weights[side].spread(zero))
-            .greater(there.times(there).dot_loose(self.weights[side ^ 1].spread(zero)))
-            .root();
-
+        let mut along_axes = zero;
+        if let Some(transfers) = &self.transfers {
+            let [here, there] = transfers.place(side, &bounds, other);
+            let here = (here.offset.abs() - here.reach).max(Vec3::all(zero));
+            let there = (there.offset.abs() - there.reach).max(Vec3::all(zero));
+            along_axes = here
+                .times(here)
+                .dot_loose(self.weights[side].spread(zero))
+                .greater(there.times(there).dot_loose(self.weights[side ^ 1].spread(zero)))
+                .root();
+        }
         let (own @ [center, half], other @ [other_center, other_half]) =
             (bounds.center_and_half(), other.center_and_half());
         let start = self.offsets[side] - far.forward.apply(other_center);

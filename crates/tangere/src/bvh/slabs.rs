@@ -18,11 +18,12 @@ const MAX_SLACK: f64 = 1e9;
 
 /// A ray in a tree's space. Its measure is the distance travelled on its fastest axis.
 pub(crate) struct Slabs<S: Simd> {
+    simd: S,
     /// Which side of each slab is met first.
-    near_side: Vec3<usize>,
-    slowness: Vec3<f32x8<S>>,
-    near_offset: Vec3<f32x8<S>>,
-    far_offset: Vec3<f32x8<S>>,
+    near_side: Vec3<u8>,
+    slowness: Vec3<f32>,
+    near_offset: Vec3<f32>,
+    far_offset: Vec3<f32>,
     skipped: f64,
     speed: f64,
 }
@@ -49,12 +50,12 @@ impl<S: Simd> Slabs<S> {
             each_axis!(step = step => (speed / step.abs()).lesser(MAX_SLOWNESS).copysign(step))
                 .single();
         let (offset, lead) = (-start.times(slowness), pad.times(slowness.abs()));
-        let like = f32x8::splat(simd, 0.0);
         Self {
-            near_side: each_axis!(slowness = slowness => usize::from(slowness < 0.0)),
-            slowness: slowness.spread(like),
-            near_offset: (offset - lead).spread(like),
-            far_offset: (offset + lead).spread(like),
+            simd,
+            near_side: each_axis!(slowness = slowness => u8::from(slowness < 0.0)),
+            slowness,
+            near_offset: offset - lead,
+            far_offset: offset + lead,
             skipped,
             speed,
         }
@@ -71,12 +72,13 @@ impl<S: Simd> Slabs<S> {
 impl<S: Simd> Probe<S> for Slabs<S> {
     #[inline(always)]
     fn test(&self, node: &Node) -> (mask32x8<S>, f32x8<S>) {
-        let simd = self.slowness.x.simd;
-        let axes = Vec3::new(0, 1, 2);
-        let near = each_axis!(axis = axes, side = self.near_side, slowness = self.slowness, offset = self.near_offset =>
-            f32x8::simd_from(simd, node.sides[side & 1][axis]).mul_add_loose(slowness, offset));
-        let far = each_axis!(axis = axes, side = self.near_side, slowness = self.slowness, offset = self.far_offset =>
-            f32x8::simd_from(simd, node.sides[!side & 1][axis]).mul_add_loose(slowness, offset));
+        let (simd, axes) = (self.simd, Vec3::new(0, 1, 2));
+        let like = f32x8::splat(simd, 0.0);
+        let slowness = self.slowness.spread(like);
+        let near = each_axis!(axis = axes, side = self.near_side, slowness = slowness, offset = self.near_offset.spread(like) =>
+            f32x8::simd_from(simd, node.sides[usize::from(side & 1)][axis]).mul_add_loose(slowness, offset));
+        let far = each_axis!(axis = axes, side = self.near_side, slowness = slowness, offset = self.far_offset.spread(like) =>
+            f32x8::simd_from(simd, node.sides[usize::from(!side & 1)][axis]).mul_add_loose(slowness, offset));
         let enter = near.x.greater(near.y).greater(near.z.greater(near.z.constant(0.0)));
         (enter.at_most(far.smallest()), enter)
     }

@@ -47,6 +47,12 @@ impl<S: Simd> Queue<S> {
         Self(mask.select(keys, i32x8::splat(bounds.simd, i32::MAX)))
     }
 
+    /// A filler for a stack, which is quickest to write.
+    #[inline(always)]
+    pub(super) fn zeroed(simd: S) -> Self {
+        Self(i32x8::splat(simd, 0))
+    }
+
     #[inline(always)]
     pub(super) fn has_any(&self, cutoff: Cutoff) -> bool {
         self.0.simd_le(cutoff.key).any_true()
@@ -55,9 +61,15 @@ impl<S: Simd> Queue<S> {
     /// Takes the nearest lane. There must be one.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> usize {
+        self.pop_within(Cutoff::new(0.0)).0
+    }
+
+    /// Takes the nearest lane, and says whether there was one within the cutoff.
+    #[inline(always)]
+    pub(super) fn pop_within(&mut self, cutoff: Cutoff) -> (usize, bool) {
         let least = self.0.reduce_min();
         self.0 = self.0.simd_eq(least).select(i32x8::splat(self.0.simd, i32::MAX), self.0);
-        least as usize & 7
+        (least as usize & 7, least <= cutoff.key)
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Mul;
 
 use super::aabb::Aabb;
 use super::lanes::Doubles;
+use super::range::MODEST;
 use super::vector::each_axis;
 use super::{Matrix, Vec3};
 
@@ -108,6 +109,12 @@ impl Pose {
             from.x.min(to.x) + from.y.min(to.y) + from.z.min(to.z) + self.translation,
             from.x.max(to.x) + from.y.max(to.y) + from.z.max(to.z) + self.translation,
         ]
+    }
+
+    /// False for a NaN.
+    #[inline(always)]
+    pub(crate) fn is_modest(&self) -> bool {
+        (self.linear.reach() + self.translation.abs()).sum() < MODEST
     }
 
     #[inline]

@@ -78,6 +78,13 @@ pub(crate) fn prefetch<T>(start: *const T) {
     let _ = start;
 }
 
+/// One to four things, with the last repeated to fill four lanes.
+#[inline(always)]
+pub(crate) fn padded<T: Copy>(run: &[T]) -> [T; 4] {
+    let last = run.len() - 1;
+    [run[0], run[last.min(1)], run[last.min(2)], run[last]]
+}
+
 /// The positions of the set bits of a lane mask, lowest first.
 #[inline(always)]
 pub(crate) fn set_bits(mask: u32) -> SetBits {

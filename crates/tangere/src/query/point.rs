@@ -79,6 +79,28 @@ impl Posed<'_> {
         }
     }
 
+    /// [`Self::closest_point`] for each of up to a convoy of valid points.
+    pub(crate) fn closest_to_each(
+        &self,
+        points: &[[f64; 3]],
+        results: &mut [Option<ClosestPoint>],
+    ) {
+        match self.view() {
+            View::Mesh(mesh) if mesh.mesh.suits_convoy(points.len()) => {
+                mesh.closest_on_surface_to_each(points, &mut |at, closest| {
+                    let point = Vec3::of(points[at]);
+                    let is_inside = mesh.locate_in_solid(point) == Location::Inside;
+                    let closest = if is_inside { ClosestPoint::itself(point) } else { closest };
+                    results[at] = Some(ClosestPoint { piece: self.piece, ..closest });
+                });
+            }
+            _ => results
+                .iter_mut()
+                .zip(points)
+                .for_each(|(result, &point)| *result = self.closest_point(point)),
+        }
+    }
+
     fn contains(&self, point: Vec3) -> bool {
         match self.view() {
             View::Convex(convex) => {

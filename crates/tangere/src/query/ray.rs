@@ -81,6 +81,19 @@ impl Posed<'_> {
         (self.is_valid && ray.is_valid()).then(|| self.nearest_hit(ray))?
     }
 
+    /// [`Self::cast_ray`] for each of up to a convoy of valid rays.
+    pub(crate) fn cast_each(&self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
+        match self.view() {
+            View::Mesh(mesh) if mesh.mesh.suits_convoy(rays.len()) => {
+                mesh.cast_rays(rays, hits);
+                if self.piece.is_some() {
+                    hits.iter_mut().flatten().for_each(|hit| hit.piece = self.piece);
+                }
+            }
+            _ => hits.iter_mut().zip(rays).for_each(|(hit, ray)| *hit = self.nearest_hit(ray)),
+        }
+    }
+
     /// Whether [`cast_ray`](Self::cast_ray) would hit. It stops at the first hit it comes to.
     pub fn intersects_ray(&self, ray: &Ray) -> bool {
         self.is_valid && ray.is_valid() && self.has_hit(ray)
@@ -99,18 +112,18 @@ impl Posed<'_> {
 
     #[inline]
     fn nearest_hit(&self, ray: &Ray) -> Option<RayHit> {
-        match self.view() {
+        let hit = match self.view() {
             View::Mesh(mesh) => mesh.cast_ray(ray),
             View::Convex(convex) => self.hits_on_convex(convex, ray).next(),
-            View::Compound(_) => self.nearest_hit_on_pieces(ray),
-        }
+            View::Compound(_) => return self.nearest_hit_on_pieces(ray),
+        };
+        hit.map(|hit| RayHit { piece: self.piece, ..hit })
     }
 
     fn nearest_hit_on_pieces(&self, ray: &Ray) -> Option<RayHit> {
         let (search, mut best) = (Search::along(ray.direction, 0.0, ray.max_t), None::<RayHit>);
         let _ = self.pieces_near(ray.origin, &search, &mut |piece| {
-            let hit = piece.nearest_hit(ray).map(|hit| RayHit { piece: piece.piece, ..hit });
-            best = hit.into_iter().chain(best).min_by_key(RayHit::rank);
+            best = piece.nearest_hit(ray).into_iter().chain(best).min_by_key(RayHit::rank);
             search.limit.set(best.map_or(ray.max_t, |best| best.t));
             Continue(())
         });

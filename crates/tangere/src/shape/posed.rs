@@ -10,6 +10,7 @@ use crate::bvh::frame::Frame;
 use crate::error::{Error, ErrorKind};
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
+use crate::math::range::MODEST;
 use crate::math::{Matrix, ROUNDOFF, Vec3};
 
 /// A shape in a pose, from [`Shape::at`]. It answers every query, in world space.
@@ -94,13 +95,16 @@ impl<'a> Posed<'a> {
 }
 
 impl Shape {
+    /// Whether it can take any pose that is modest too.
+    #[inline(always)]
+    pub(crate) fn is_modest(&self) -> bool {
+        self.0.bounds.max.max(-self.0.bounds.min).sum() < MODEST
+    }
+
     /// Whether the pose is valid for this shape.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn can_take(&self, pose: &Pose) -> bool {
-        // Neither the pose nor the shape is anywhere near the limit, as a rule. A NaN fails this too.
-        let Aabb { min, max } = self.0.bounds;
-        let is_modest = (pose.linear.reach() + pose.translation.abs() + max.max(-min)).sum() < 1e18;
-        is_modest
+        (self.is_modest() & pose.is_modest())
             || (pose.in_range() && pose.span(&self.0.bounds).iter().all(|corner| corner.in_range()))
     }
 

@@ -38,7 +38,7 @@ fn in_each_layout(points: &[[f64; 3]], mut check: impl FnMut(Vertices)) {
 }
 
 #[track_caller]
-fn assert_batch<R: Clone + Default + PartialEq + std::fmt::Debug>(
+fn assert_batch<R: Clone + Default + PartialEq + std::fmt::Debug + std::fmt::Debug>(
     call: impl Fn(&mut [R]) -> Result<(), Error>,
     single: impl Fn(usize) -> R,
 ) {
@@ -47,7 +47,11 @@ fn assert_batch<R: Clone + Default + PartialEq + std::fmt::Debug>(
     same_at_each_level(|| {
         let mut results = vec![R::default(); COUNT];
         call(&mut results).unwrap();
-        assert!(results == expected);
+        results
+            .iter()
+            .zip(&expected)
+            .enumerate()
+            .for_each(|(at, (got, wanted))| assert_eq!(got, wanted, "item {at}"));
     });
 }
 
@@ -192,6 +196,37 @@ fn packed_boxes_match_single_calls_and_refuse_a_bad_number_anywhere() {
             batch::boxes_contain_points(sound, points, hits),
         ] {
             assert_eq!(outcome.unwrap_err().index(), Some(1));
+        }
+    }
+}
+
+#[test]
+fn rays_and_points_in_convoy_match_single_calls_on_awkward_meshes() {
+    let mut random = Random::new(44);
+    let shells =
+        Model::cube(2.0).with(Model::cube(2.0).moved(Pose::from_translation([1.0, 0.0, 0.0])));
+    let sheet = Model::sheet([40, 40], |u, v| [8.0 * u - 4.0, 0.0, 8.0 * v - 4.0]);
+    let pair = Shape::compound(&[(sheet.mesh(), Pose::IDENTITY), (shells.solid(), Pose::IDENTITY)])
+        .unwrap();
+    // Lattice points are often on faces, edges and corners, where ties decide.
+    let probes: Vec<[f64; 3]> = (0..COUNT).map(|_| random.lattice_point(3)).collect();
+    let mut ray = |&origin: &[f64; 3]| {
+        let direction = Some(random.lattice_point(2)).filter(|direction| *direction != [0.0; 3]);
+        Ray::new(origin, direction.unwrap_or([1.0; 3]))
+            .with_max_t(random.pick(&[1.0, 9.0]))
+            .with_front_faces_only(random.below(4) == 0)
+    };
+    let rays: Vec<Ray> = probes.iter().map(&mut ray).collect();
+    for pose in [Pose::IDENTITY, Pose::IDENTITY.with_scale([-1.0, 2.0, 0.0]), random.pose(1.0)] {
+        for shape in [0, 1].map(|piece| pair.at(pose).piece_at(piece).unwrap()) {
+            assert_batch(
+                |hits| batch::cast_rays(&shape, &rays, hits),
+                |i| shape.cast_ray(&rays[i]),
+            );
+            assert_batch(
+                |closest| batch::closest_points(&shape, &probes, closest),
+                |i| shape.closest_point(probes[i]),
+            );
         }
     }
 }

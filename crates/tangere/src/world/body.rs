@@ -5,10 +5,10 @@ use std::num::NonZeroU32;
 use crate::bvh::MAX_ITEMS;
 use crate::convex::pair::FUZZ;
 use crate::error::{Error, ErrorKind};
-use crate::math::Vec3;
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
 use crate::math::simd::prefetch;
+use crate::math::{ROUNDOFF, Vec3};
 use crate::shape::Shape;
 use crate::shape::posed::Posed;
 
@@ -106,24 +106,37 @@ impl Summary {
     /// The room, relative to the box's size.
     const ROOM: f64 = 4.0 * FUZZ[1];
 
+    const VACANT: Self = Self {
+        bounds: Aabb::EMPTY,
+        layer: 0,
+        mask: 0,
+        group: 0,
+        is_box: false,
+        is_unbounded: false,
+        has_changed: false,
+        state: State::Free,
+    };
+
+    /// Catches up with the body's pose.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn of(body: &Body, state: State) -> Self {
-        let (bounds, is_unbounded) =
-            (body.shape.rough_bounds(&body.pose), body.shape.0.is_unbounded);
-        Self {
-            bounds: if is_unbounded {
-                bounds
-            } else {
-                bounds.grown(Vec3::all(Self::ROOM * bounds.half().sum()))
-            },
-            layer: body.options.layer,
-            mask: body.options.mask,
-            group: body.options.group,
-            is_box: body.shape.is_aligned_box() && body.pose.linear.is_diagonal(),
-            is_unbounded,
-            has_changed: true,
-            state,
-        }
+    fn place(&mut self, Body { shape, pose, .. }: &Body) {
+        let (middle, half) = (shape.0.bounds.middle(), shape.0.bounds.half());
+        let (center, reach) = (pose.apply(middle), pose.linear.abs().apply(half));
+        // Well above the rounding of the pose formula, here and in any query.
+        let noise = (pose.linear.abs().apply(middle.abs()) + pose.translation.abs()).sum()
+            * (16.0 * ROUNDOFF);
+        let bounds = Aabb::at(center)
+            .grown(reach + Vec3::all(Self::ROOM * reach.sum() + noise + f64::MIN_POSITIVE));
+        self.bounds = if self.is_unbounded { Aabb::EVERYTHING } else { bounds };
+        self.is_box =
+            shape.is_aligned_box() & pose.linear.is_diagonal() & middle.equals(Vec3::ZERO);
+    }
+
+    /// Catches up with anything.
+    fn renew(&mut self, body: &Body) {
+        let BodyOptions { layer, mask, group, .. } = body.options;
+        *self = Self { layer, mask, group, is_unbounded: body.shape.0.is_unbounded, ..*self };
+        self.place(body);
     }
 
     #[inline]
@@ -142,17 +155,21 @@ impl Summary {
     }
 }
 
-#[derive(Clone)]
-struct Place {
-    body: Option<Body>,
+/// What checking an id and a pose reads of a place. These lie close together, unlike the bodies.
+#[derive(Clone, Copy)]
+struct Ticket {
     generation: NonZeroU32,
-    /// Outlives the body, for the events of its removal.
-    user: u64,
+    is_taken: bool,
+    /// Whether the shape can take any pose that is itself modest.
+    is_modest: bool,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Bodies {
-    places: Vec<Place>,
+    places: Vec<Option<Body>>,
+    tickets: Vec<Ticket>,
+    /// They outlive the bodies, for the events of their removal.
+    users: Vec<u64>,
     pub(super) summaries: Vec<Summary>,
     /// The places whose summaries say that they have changed.
     pub(super) changed: Vec<u32>,
@@ -173,7 +190,7 @@ impl Bodies {
 
     #[inline]
     pub(super) fn id(&self, index: u32) -> BodyId {
-        BodyId { index, generation: self.places[index as usize].generation }
+        BodyId { index, generation: self.tickets[index as usize].generation }
     }
 
     #[inline(always)]
@@ -182,18 +199,16 @@ impl Bodies {
     }
 
     pub(super) fn user(&self, index: u32) -> u64 {
-        self.at(index).map_or(self.places[index as usize].user, |body| body.options.user)
+        self.users[index as usize]
     }
 
     #[inline]
     pub(super) fn at(&self, index: u32) -> Option<&Body> {
-        self.places[index as usize].body.as_ref()
+        self.places[index as usize].as_ref()
     }
 
     #[inline]
     pub(super) fn get(&self, id: BodyId) -> Result<&Body, Error> {
-        let place =
-            self.places.get(id.index as usize).filter(|place| place.generation == id.generation);
         let stale = || {
             Error::new(
                 ErrorKind::Stale,
@@ -204,7 +219,20 @@ impl Bodies {
                 ),
             )
         };
-        place.and_then(|place| place.body.as_ref()).ok_or_else(stale)
+        self.ticket(id).and_then(|_| self.at(id.index)).ok_or_else(stale)
+    }
+
+    #[inline(always)]
+    fn ticket(&self, id: BodyId) -> Option<&Ticket> {
+        self.tickets
+            .get(id.index as usize)
+            .filter(|ticket| ticket.is_taken && ticket.generation == id.generation)
+    }
+
+    /// Whether the body is there and can take the pose, as far as shows without reading it.
+    #[inline(always)]
+    pub(super) fn surely_takes(&self, id: BodyId, pose: &Pose) -> bool {
+        self.ticket(id).is_some_and(|ticket| ticket.is_modest) & pose.is_modest()
     }
 
     pub(super) fn insert(&mut self, body: Body) -> Result<BodyId, Error> {
@@ -217,32 +245,53 @@ impl Bodies {
                     format_args!("the world is at its limit of {MAX_ITEMS} bodies"),
                 ));
             }
-            self.summaries.push(Summary { has_changed: false, ..Summary::of(&body, State::New) });
-            self.places.push(Place { body: None, generation: NonZeroU32::MIN, user: 0 });
+            self.summaries.push(Summary::VACANT);
+            self.tickets.push(Ticket {
+                generation: NonZeroU32::MIN,
+                is_taken: false,
+                is_modest: false,
+            });
+            self.users.push(0);
+            self.places.push(None);
         }
-        self.places[index as usize].body = Some(body);
+        self.places[index as usize] = Some(body);
         self.summaries[index as usize].state = State::New;
+        self.tickets[index as usize].is_taken = true;
         self.count += 1;
         self.change(index, |_| ());
         Ok(self.id(index))
     }
 
-    #[inline]
     pub(super) fn change(&mut self, index: u32, edit: impl FnOnce(&mut Body)) {
-        let Some(body) = &mut self.places[index as usize].body else { return };
+        let Some(body) = &mut self.places[index as usize] else { return };
         edit(body);
-        let summary = &mut self.summaries[index as usize];
-        if !std::mem::replace(summary, Summary::of(body, summary.state)).has_changed {
+        self.summaries[index as usize].renew(body);
+        self.tickets[index as usize].is_modest = body.shape.is_modest();
+        self.users[index as usize] = body.options.user;
+        self.mark_changed(index);
+    }
+
+    /// As [`Self::change`], for the pose alone.
+    #[inline(always)]
+    pub(super) fn set_pose(&mut self, index: u32, pose: &Pose) {
+        let Some(body) = &mut self.places[index as usize] else { return };
+        body.pose = *pose;
+        self.summaries[index as usize].place(body);
+        self.mark_changed(index);
+    }
+
+    #[inline(always)]
+    pub(super) fn mark_changed(&mut self, index: u32) {
+        if !std::mem::replace(&mut self.summaries[index as usize].has_changed, true) {
             self.changed.push(index);
         }
     }
 
     /// A place that collisions may name is not used again until the next update has ended them.
     pub(super) fn remove(&mut self, index: u32) {
-        self.change(index, |_| ());
-        let user = self.user(index);
-        let place = &mut self.places[index as usize];
-        (place.body, place.user) = (None, user);
+        self.mark_changed(index);
+        self.places[index as usize] = None;
+        self.tickets[index as usize].is_taken = false;
         self.count -= 1;
         match &mut self.summaries[index as usize].state {
             State::New => self.release(index),
@@ -252,10 +301,10 @@ impl Bodies {
 
     /// A place whose generations have run out is never used again.
     fn release(&mut self, index: u32) {
-        let place = &mut self.places[index as usize];
+        let ticket = &mut self.tickets[index as usize];
         self.summaries[index as usize].state = State::Free;
-        if let Some(next) = place.generation.checked_add(1) {
-            place.generation = next;
+        if let Some(next) = ticket.generation.checked_add(1) {
+            ticket.generation = next;
             self.free.push(index);
         }
     }

@@ -84,8 +84,8 @@ impl World {
             };
             let mut order: Vec<u32> = (0..flights.len() as u32).collect();
             let paths = EditableTree::new(&mut order, path).tree;
-            dispatch!(simd => paths.walk_own_pairs(simd, 0..paths.node_count(), &mut Vec::new(), |pairs| {
-                            for &[a, b] in &pairs.items[..pairs.count] {
+            dispatch!(simd => paths.walk_own_pairs(simd, 0..paths.node_count(), &mut Default::default(), |pairs| {
+                            for &[a, b] in pairs {
                                 let (a, b) = (order[a as usize], order[b as usize]);
             let (a, b) = (&flights[a.min(b) as usize], &flights[a.max(b) as usize]);
                                 if may_collide(a.index, b.index) && a.hits(b.body, b.start, b.travel) {

@@ -15,6 +15,7 @@ use self::broad_phase::BroadPhase;
 use self::collisions::Collisions;
 use crate::error::{Error, ErrorKind};
 use crate::math::pose::Pose;
+use crate::math::simd::dispatch;
 use crate::shape::Shape;
 use crate::shape::posed::{Posed, invalid_pose};
 
@@ -83,7 +84,7 @@ impl World {
     /// Moves a body. Setting the pose that it already has costs nothing.
     pub fn set_pose(&mut self, body: BodyId, pose: Pose) -> Result<(), Error> {
         check_pose(&self.bodies.get(body)?.shape, pose, "pose")?;
-        if self.move_body(body.index, pose) {
+        if self.move_body(body.index, &pose) {
             self.broad_phase.follow(body.index, &self.bodies);
         }
         Ok(())
@@ -98,14 +99,21 @@ impl World {
                 Error::new(ErrorKind::Length, "poses", message).at(poses.len().min(bodies.len()))
             );
         }
-        for (index, (&body, &pose)) in bodies.iter().zip(poses).enumerate() {
-            let shape =
-                &self.bodies.get(body).map_err(|error| error.in_element("bodies", index))?.shape;
-            check_pose(shape, pose, "pose").map_err(|error| error.in_element("poses", index))?;
-        }
-        let moved =
-            bodies.iter().zip(poses).filter(|(body, pose)| self.move_body(body.index, **pose));
-        let moved: Vec<u32> = moved.map(|(body, _)| body.index).collect();
+        let mut moved = Vec::with_capacity(bodies.len());
+        dispatch!(_simd => {
+            for (index, (&body, pose)) in bodies.iter().zip(poses).enumerate() {
+                if !self.bodies.surely_takes(body, pose) {
+                    let shape = &self.bodies.get(body).map_err(|error| error.in_element("bodies", index))?.shape;
+                    check_pose(shape, *pose, "pose").map_err(|error| error.in_element("poses", index))?;
+                }
+            }
+            for (body, pose) in bodies.iter().zip(poses) {
+                if self.move_body(body.index, pose) {
+                    moved.push(body.index);
+                }
+            }
+            Ok::<(), Error>(())
+        })?;
         self.broad_phase.follow_all(&moved, &self.bodies);
         Ok(())
     }
@@ -156,14 +164,14 @@ impl World {
 
     /// Returns whether the pose is a new one. The broad phase must then follow.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn move_body(&mut self, index: u32, pose: Pose) -> bool {
-        let Some(body) = self.bodies.at(index).filter(|body| body.pose != pose) else {
+    fn move_body(&mut self, index: u32, pose: &Pose) -> bool {
+        let Some(body) = self.bodies.at(index).filter(|body| body.pose != *pose) else {
             return false;
         };
         if body.options.fast {
             self.departures.entry(index).or_insert(body.pose);
         }
-        self.bodies.change(index, |body| body.pose = pose);
+        self.bodies.set_pose(index, pose);
         true
     }
 }

@@ -11,14 +11,14 @@ use crate::math::threads::collect_over_ranges;
 use crate::query::search::{Search, Target};
 
 /// The nodes, and the bodies, in one share of the work.
-const FORKS: usize = 128;
+const FORKS: usize = 512;
 const BODIES: usize = 512;
 
 /// The candidate pairs that are tested at a time.
 const BATCH: usize = 1024;
 
 /// The shares that a thread takes at a time.
-const GRAIN: usize = 2;
+const GRAIN: usize = 1;
 
 impl World {
     /// Finds every pair of bodies that collide, and which pairs have started and stopped.
@@ -34,12 +34,12 @@ impl World {
                 [FORKS, GRAIN],
                 &mut found,
                 |forks, backlog, found| {
-                    let mut candidates = Vec::with_capacity(BATCH + 4);
+                    let mut candidates = Vec::with_capacity(2 * BATCH);
                     dispatch!(level, simd => group.tree.tree.walk_own_pairs(simd, forks, backlog, #[inline(always)] |pairs| {
                         if candidates.len() >= BATCH {
                             self.test_all(&mut candidates, found);
                         }
-                        candidates.extend(pairs.items[..pairs.count].iter().map(|pair| pair.map(|item| group.members[item as usize])));
+                        candidates.extend(pairs.iter().map(|pair| pair.map(|item| group.members[item as usize])));
                     }));
                     self.test_all(&mut candidates, found);
                 },
@@ -65,7 +65,7 @@ impl World {
         self.bodies.finish_update();
         self.departures.clear();
         // A hit between two frames must end at the next update, even if nothing moves again.
-        passed_through.into_iter().for_each(|[fast, _]| self.bodies.change(fast, |_| ()));
+        passed_through.into_iter().for_each(|[fast, _]| self.bodies.mark_changed(fast));
     }
 
     fn test_all(&self, candidates: &mut Vec<[u32; 2]>, found: &mut Vec<Key>) {

@@ -2,6 +2,10 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use arrayvec::ArrayVec;
+use fearless_simd::{Simd, f64x4};
+
+use crate::bvh::convoy::{CONVOY, Stop};
 use crate::bvh::gap::Proximity;
 use crate::bvh::overlap::Region;
 use crate::bvh::slabs::Slabs;
@@ -9,8 +13,8 @@ use crate::bvh::walk::Group;
 use crate::exact::meet;
 use crate::exact::winding::{Crossing, crossing};
 use crate::math::aabb::Aabb;
-use crate::math::closest;
-use crate::math::simd::{dispatch, set_bits};
+use crate::math::closest::{self, Nearest};
+use crate::math::simd::{dispatch, padded, set_bits};
 use crate::math::{Lanes, Mask, Vec3};
 use crate::query::distance::gap;
 use crate::query::point::ClosestPoint;
@@ -98,6 +102,67 @@ impl PosedMesh<'_> {
                 Continue(probe.limit(squared.sqrt()))
             })
         });
+        self.settle(point, triangle, nearest, squared)
+    }
+
+    /// [`Self::closest_on_surface`] for each of a convoy of points. The mesh must suit one.
+    pub(crate) fn closest_on_surface_to_each(
+        &self,
+        points: &[[f64; 3]],
+        found: &mut dyn FnMut(usize, ClosestPoint),
+    ) {
+        let frame = self.frame();
+        let mut best = [(f64::INFINITY, 0); CONVOY];
+        dispatch!(simd => {
+            let mut probes = ArrayVec::<_, CONVOY>::new();
+            for &point in points {
+                probes.push(Proximity::new(simd, &frame, &Aabb::at(Vec3::of(point))));
+            }
+            self.mesh.tree.walk_convoy(simd, &probes, &mut [f32::INFINITY; CONVOY], #[inline(always)] |stops, limits| {
+                for four in stops.chunks(4) {
+                    let squares = self.nearest_in_lanes(simd, points, four).distance_squared;
+                    for (lane, &[query, id]) in four.iter().enumerate() {
+                        let (best, squared) = (&mut best[query as usize % CONVOY], squares[lane % 4]);
+                        let is_better = (squared < best.0) | ((squared == best.0) & (id < best.1));
+                        *best = (squared.lesser(best.0), std::hint::select_unpredictable(is_better, id, best.1));
+                    }
+                }
+                for &[query, _] in stops {
+                    let query = query as usize % CONVOY;
+                    limits[query] = probes[query].limit(best[query].0.sqrt());
+                }
+            });
+            let winners: [Stop; CONVOY] = std::array::from_fn(|query| [query as u32, best[query].1]);
+            for four in winners[..points.len()].chunks(4) {
+                let nearest = self.nearest_in_lanes(simd, points, four).second;
+                for (lane, &[query, id]) in four.iter().enumerate() {
+                    let query = query as usize;
+                    found(query, self.settle(Vec3::of(points[query]), id, nearest.lane(lane % 4), best[query].0));
+                }
+            }
+        });
+    }
+
+    /// For up to four pairs of a point and a triangle.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn nearest_in_lanes<S: Simd>(
+        &self,
+        simd: S,
+        points: &[[f64; 3]],
+        stops: &[Stop],
+    ) -> Nearest<f64x4<S>> {
+        let [a, b, c, d] = padded(stops);
+        let point = |[query, _]: Stop| Vec3::of(points[query as usize]);
+        let (_, corners) = self.four_members(simd, [a[1], b[1], c[1], d[1]], 0);
+        closest::point_triangle(
+            Vec3::gather(simd, [&point(a), &point(b), &point(c), &point(d)]),
+            &corners,
+        )
+    }
+
+    /// The result, given the nearest triangle, its nearest point and the squared distance to that.
+    #[inline]
+    fn settle(&self, point: Vec3, triangle: u32, nearest: Vec3, squared: f64) -> ClosestPoint {
         let distance = gap(squared);
         // Rounding can leave a point that is on the surface a little off it.
         let corners = self.corners(triangle);

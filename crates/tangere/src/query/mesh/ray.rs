@@ -2,7 +2,10 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
+use arrayvec::ArrayVec;
+
 use super::point::Location;
+use crate::bvh::convoy::CONVOY;
 use crate::bvh::slabs::Slabs;
 use crate::bvh::walk::Group;
 use crate::exact::determinant::{Sign, unit_normal};
@@ -88,6 +91,41 @@ impl PosedMesh<'_> {
             });
             (triangle != u32::MAX).then(#[inline(always)] || hit(ray, &self.corners(triangle), nearest, front, Some(triangle)))
         })
+    }
+
+    /// [`Self::cast_ray`] for each of a convoy of rays. The mesh must suit one.
+    pub(crate) fn cast_rays(&self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
+        let (front, frame) = (self.front(), self.frame());
+        let mut limits = [0.0; CONVOY];
+        let mut nearest = [(Strike { t: 0.0, side: 0 }, u32::MAX); CONVOY];
+        dispatch!(simd => {
+            let mut probes = ArrayVec::<_, CONVOY>::new();
+            for (at, ray) in rays.iter().enumerate() {
+                probes.push(Slabs::new(simd, &frame, ray.origin, Vec3::ZERO, ray.direction));
+                (limits[at], nearest[at].0.t) = (probes[at].limit(ray.max_t), ray.max_t);
+            }
+            let mut triangles = [[Vec3::ZERO; 3]; CONVOY];
+            self.mesh.tree.walk_convoy(simd, &probes, &mut limits, #[inline(always)] |stops, limits| {
+                // Loaded first, so that no mispredicted test holds up the next load.
+                for (corners, &[_, id]) in triangles.iter_mut().zip(stops) {
+                    *corners = self.corners(id);
+                }
+                for (corners, &[query, id]) in triangles.iter().zip(stops) {
+                    let query = query as usize % CONVOY;
+                    let (best, triangle) = nearest[query];
+                    if let Some(hit) = strike(&rays[query], corners, front) && (hit.t, id) < (best.t, triangle) {
+                        (nearest[query], limits[query]) = ((hit, id), probes[query].limit(hit.t));
+                    }
+                }
+            });
+        });
+        for ((ray, result), (strike, id)) in rays.iter().zip(hits).zip(nearest) {
+            *result = if self.may_have_inner_walls(ray) {
+                self.exit(ray)
+            } else {
+                (id != u32::MAX).then(|| hit(ray, &self.corners(id), strike, front, Some(id)))
+            };
+        }
     }
 
     /// Calls `found` for each hit, in no set order, with a way to work out its details.

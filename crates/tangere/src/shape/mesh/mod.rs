@@ -100,6 +100,11 @@ impl Mesh {
         matches!(self.surface, Surface::Grid(_))
     }
 
+    /// Whether this many queries are best walked as a convoy, whose items are single triangles.
+    pub(crate) fn suits_convoy(&self, queries: usize) -> bool {
+        !self.is_grid() && self.tree.suits_convoy(queries)
+    }
+
     /// One more than the highest id. A grid's holes are counted.
     pub(crate) fn triangle_count(&self) -> usize {
         match &self.surface {
