@@ -63,12 +63,21 @@ export function meshes(setup) {
 /** @param {import('./race.js').Setup} setup */
 export function rays(setup) {
   const [{ geometry, size }, random] = [bunny(), new Random()];
-  const lines = Array.from({ length: 100_000 }, () => {
+  const count = 100_000;
+  const lines = new Float64Array(6 * count);
+  for (let at = 0; at < count; at++) {
     const origin = random.direction().multiplyScalar(size.length());
-    return [origin, random.point().multiply(size).divideScalar(2).sub(origin).normalize()];
-  });
+    lines.set(
+      [...origin, ...random.point().multiply(size).divideScalar(2).sub(origin).normalize()],
+      6 * at,
+    );
+  }
   const raycaster = Object.assign(new Raycaster(), { firstHitOnly: true });
-  const aim = (/** @type {number} */ at) => (raycaster.set(lines[at][0], lines[at][1]), raycaster);
+  const aim = (/** @type {number} */ at) => {
+    raycaster.ray.origin.fromArray(lines, 6 * at);
+    raycaster.ray.direction.fromArray(lines, 6 * at + 3);
+    return raycaster;
+  };
   const world = new World().add(new Mesh(geometry), { static: true });
   const peers = (setup.withPeers ? [1, 4, 10] : []).map((leaf) => {
     const boundsTree = peerTree(geometry, leaf);
@@ -85,7 +94,7 @@ export function rays(setup) {
     setup,
     {
       title: 'incoherent rays at the bunny, with a whole Raycaster result',
-      queries: lines.length,
+      queries: count,
       tolerance: 1e-9,
     },
     {

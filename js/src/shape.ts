@@ -5,7 +5,7 @@ import { Handle } from './handle.js';
 import { Pose } from './pose.js';
 import { Posed } from './posed.js';
 import { matrix, put, putMatrix, putNumber, putPose, putVector, whole } from './put.js';
-import { ask, take, takeDoubles, takeIndices } from './take.js';
+import { ask, askOptional, take, takeDoubles, takeIndices } from './take.js';
 import type { Numbers, PoseLike, Vec3Like, Vertices } from './types.js';
 
 /**
@@ -194,6 +194,12 @@ export class Shape {
   edges(): Uint32Array {
     this.handle.begin();
     return ask(wasm.shape_edges, takeIndices);
+  }
+
+  /** The number of edges that keep a mesh from being a solid. Other shapes give `null`. */
+  openEdgeCount(): number | null {
+    this.handle.begin();
+    return askOptional(wasm.shape_open_edge_count, take);
   }
 
   /** The ids of triangles that share more than their common corners and edge, in sorted pairs. */

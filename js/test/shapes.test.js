@@ -65,6 +65,11 @@ test('a shape says what it is', () => {
   ]).toEqual([24, 24]);
   const crossed = Shape.mesh([0, 0, 0, 4, 0, 0, 0, 4, 0, 1, 1, -1, 1, 1, 1, 3, 1, 1]);
   expect([...crossed.selfIntersections()]).toEqual([0, 1]);
+  expect([crossed, cube, Shape.sphere(1)].map((shape) => shape.openEdgeCount())).toEqual([
+    6,
+    0,
+    null,
+  ]);
 });
 
 test('every query gives its closed form', () => {

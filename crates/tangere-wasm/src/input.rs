@@ -14,7 +14,7 @@ impl<'a> Input<'a> {
         Self(numbers)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn take(&mut self, count: usize) -> &'a [f64] {
         let (taken, rest) = self.0.split_at(count);
         self.0 = rest;

@@ -99,7 +99,7 @@ exports! {
         shape_triangle shape_sphere shape_cuboid shape_capsule shape_cylinder shape_cone
         shape_half_space shape_convex_hull shape_fit_cuboid shape_fit_sphere shape_fit_capsule
         shape_rounded shape_compound shape_of_scene shape_free shape_counts shape_corners shape_edges
-        shape_self_intersections;
+        shape_open_edge_count shape_self_intersections;
     queries: bounds triangle_at intersects is_within distance closest_points contact manifolds sweep
         sweep_to triangle_pairs intersection_segments cast_ray intersects_ray cast_ray_all
         contains_point closest_point signed_distance scene_contact scene_sweep;

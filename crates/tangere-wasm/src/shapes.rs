@@ -135,6 +135,14 @@ pub(crate) fn shape_edges(tables: &mut Tables, input: &mut Input, out: &mut Outp
     out.put_all(tables.shapes.get(input)?.shape().edges())
 }
 
+pub(crate) fn shape_open_edge_count(
+    tables: &mut Tables,
+    input: &mut Input,
+    out: &mut Output,
+) -> Done {
+    out.put(tables.shapes.get(input)?.shape().open_edge_count())
+}
+
 pub(crate) fn shape_self_intersections(
     tables: &mut Tables,
     input: &mut Input,

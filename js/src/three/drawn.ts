@@ -96,7 +96,8 @@ function withoutRepeats(edges: number[]): number[] {
 
 /** Where a triangle starts in the geometry's index. A third of that is Three.js's `faceIndex`. */
 export function offsetOf({ ranges }: Drawn, triangle: number): number {
-  let [rest, range] = [3 * triangle, 0];
+  let rest = 3 * triangle;
+  let range = 0;
   for (; rest >= ranges[range + 1] - ranges[range]; range += 2)
     rest -= ranges[range + 1] - ranges[range];
   return ranges[range] + rest;

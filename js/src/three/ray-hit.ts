@@ -1,6 +1,13 @@
 // A ray's hit in the shape of `Raycaster`'s.
 
-import { type Intersection, type Mesh, Triangle, Vector2, Vector3 } from 'three';
+import {
+  type GeometryGroup,
+  type Intersection,
+  type Mesh,
+  Triangle,
+  Vector2,
+  Vector3,
+} from 'three';
 import { take } from '../take.js';
 import type { RayHit as PlainHit } from '../types.js';
 import { offsetOf } from './drawn.js';
@@ -32,47 +39,57 @@ export function describeHit(
   plain: PlainHit,
   distance: number,
 ): RayHit {
-  const { point, normal, frontFace, triangle } = plain;
-  const hit: RayHit = {
-    distance,
-    point: new Vector3(point[0], point[1], point[2]),
-    object: part.object,
-    root: part.root,
-    worldNormal: new Vector3(normal[0], normal[1], normal[2]),
-    frontFace,
-  };
-  if (part.instanceId !== undefined) hit.instanceId = part.instanceId;
-  if (part.batchId !== undefined) hit.batchId = part.batchId;
-  if (drawn === undefined || triangle === undefined) return hit;
-
-  const { geometry, material } = part.object as Mesh;
-  const offset = offsetOf(drawn, triangle);
-  const weights = takeCorners().getBarycoord(hit.point, new Vector3()) ?? new Vector3(1, 0, 0);
-  const group = Array.isArray(material)
-    ? geometry.groups.find(({ start, count }) => offset >= start && offset < start + count)
-    : undefined;
-  const face = {
-    a: drawn.vertices[drawn.triangles[3 * triangle]],
-    b: drawn.vertices[drawn.triangles[3 * triangle + 1]],
-    c: drawn.vertices[drawn.triangles[3 * triangle + 2]],
-    normal: takeCorners().getNormal(new Vector3()),
-    materialIndex: group?.materialIndex ?? 0,
-  };
-  hit.face = face;
-  hit.faceIndex = Math.floor(offset / 3);
-  hit.barycoord = weights;
-  const { uv, uv1, normal: normals } = geometry.attributes as Partial<Record<string, Attribute>>;
-  if (uv) hit.uv = new Vector2(blend(uv, face, weights, 0), blend(uv, face, weights, 1));
-  if (uv1) hit.uv1 = new Vector2(blend(uv1, face, weights, 0), blend(uv1, face, weights, 1));
-  if (normals) {
-    hit.normal = new Vector3(
-      blend(normals, face, weights, 0),
-      blend(normals, face, weights, 1),
-      blend(normals, face, weights, 2),
-    );
-    if (!frontFace) hit.normal.negate();
+  const { object, root, instanceId, batchId } = part;
+  const { frontFace, triangle } = plain;
+  const point = new Vector3(plain.point[0], plain.point[1], plain.point[2]);
+  const worldNormal = new Vector3(plain.normal[0], plain.normal[1], plain.normal[2]);
+  if (drawn === undefined || triangle === undefined) {
+    return { distance, point, object, root, worldNormal, frontFace, instanceId, batchId };
   }
-  return hit;
+
+  const {
+    geometry: { index, attributes, groups },
+    material,
+  } = object as Mesh;
+  const offset = offsetOf(drawn, triangle);
+  const barycoord = takeCorners().getBarycoord(point, new Vector3()) ?? new Vector3(1, 0, 0);
+  const face = {
+    a: index?.getX(offset) ?? offset,
+    b: index?.getX(offset + 1) ?? offset + 1,
+    c: index?.getX(offset + 2) ?? offset + 2,
+    normal: takeCorners().getNormal(new Vector3()),
+    materialIndex: Array.isArray(material) ? materialAt(groups, offset) : 0,
+  };
+  const { uv, uv1, normal } = attributes as Partial<Record<string, Attribute>>;
+  const side = frontFace ? 1 : -1;
+  return {
+    distance,
+    point,
+    object,
+    root,
+    worldNormal,
+    frontFace,
+    instanceId,
+    batchId,
+    face,
+    faceIndex: Math.floor(offset / 3),
+    barycoord,
+    uv: uv && new Vector2(blend(uv, face, barycoord, 0), blend(uv, face, barycoord, 1)),
+    uv1: uv1 && new Vector2(blend(uv1, face, barycoord, 0), blend(uv1, face, barycoord, 1)),
+    normal:
+      normal &&
+      new Vector3(
+        blend(normal, face, barycoord, 0),
+        blend(normal, face, barycoord, 1),
+        blend(normal, face, barycoord, 2),
+      ).multiplyScalar(side),
+  };
+}
+
+function materialAt(groups: GeometryGroup[], offset: number): number {
+  return (
+    groups.find(({ start, count }) => offset >= start && offset < start + count)?.materialIndex ?? 0
+  );
 }
 
 function blend(

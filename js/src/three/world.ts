@@ -168,7 +168,8 @@ export class World extends EventDispatcher<WorldEventMap> {
     } = (ray as Partial<Raycaster> | undefined) ?? {};
     if ((line as Ray | undefined)?.origin === undefined)
       throw wrongType('ray', ray, 'a Raycaster or a Ray');
-    const [{ core }, bodies] = [this.members, this.prepare(filter, RAY_FILTER_KEYS)];
+    const { core } = this.members;
+    const bodies = this.prepare(filter, RAY_FILTER_KEYS);
     const direction = vector(line.direction, 'direction');
     const length = Math.sqrt(direction[0] ** 2 + direction[1] ** 2 + direction[2] ** 2);
     core.handle.begin();
@@ -182,7 +183,8 @@ export class World extends EventDispatcher<WorldEventMap> {
     core.putFilter(bodies);
     call(wasm.world_cast_ray);
     if (!takeFlag()) return null;
-    const [member, hit] = [memberOf(core.takeBody()), takeRayHit()];
+    const member = memberOf(core.takeBody());
+    const hit = takeRayHit();
     return describeHit(member, hit, near + hit.t * length);
   }
 

@@ -88,7 +88,7 @@ test('the character climbs the stairs, is stopped by a wall, and walks in a drop
   await until(position).toEqual([0, 0.91, -16.59]);
 
   await drag([700, 300], [386, 300]);
-  await holding('w', () => until(async () => (await position())[0]).toBeGreaterThan(1));
+  await holding('w', () => until(async () => (await position())[0]).toBeLessThan(-1));
   await page.keyboard.press('c');
   await screenshot(page, 'walk-colliders');
 

@@ -9,7 +9,7 @@ const ROUNDING: f64 = 5e-7;
 const EDGE_SHARE: f64 = 1e-3;
 
 /// Vertices are sorted along this direction, which no grid lines up with. Its parts sum to 1.
-const ACROSS: Point = [0.301_029_995_7, 0.267_949_192_4, 0.431_020_811_9];
+const ACROSS: Point = [0.287_113_469_5, 0.267_949_192_4, 0.444_937_338_1];
 
 #[derive(Clone, Default)]
 pub(super) struct Seams {

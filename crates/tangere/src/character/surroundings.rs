@@ -11,6 +11,7 @@ use crate::exact::determinant::unit_normal;
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
 use crate::math::sort::sort_by;
+use crate::math::vector::span;
 use crate::math::{Lanes, Vec3};
 use crate::query::search::{Search, Target};
 use crate::shape::Kind;
@@ -45,6 +46,28 @@ impl Capsule {
         );
         piece.radius = radius;
         piece
+    }
+
+    /// A plane between it and a triangle, for the price of a guess: square to the line from its axis
+    /// to the triangle's box, or to the triangle, whichever leaves more room.
+    fn first_plane(&self, center: Vec3, piece: &Piece) -> Plane {
+        let unknown = Plane { center, normal: Vec3::ZERO, clearance: f64::NEG_INFINITY };
+        let Some([a, b, c]) = piece.sharp_corners() else { return unknown };
+        let corners = [a - center, b - center, c - center];
+        let along = |direction: Vec3| {
+            let Some(normal) = direction.unit() else { return unknown };
+            let nearest = Vec3::of(corners.map(|corner| corner.dot(normal))).smallest();
+            Plane {
+                center,
+                normal,
+                clearance: nearest - normal.dot(self.half_axis).abs() - self.radius,
+            }
+        };
+        let ([low, high], reach, across) =
+            (span(&corners), self.half_axis.abs(), (b - a).cross(c - a));
+        let of_box = along((low - reach).max(Vec3::ZERO) + (high + reach).min(Vec3::ZERO));
+        let of_face = along(across * across.dot(corners[0]));
+        if of_box.clearance > of_face.clearance { of_box } else { of_face }
     }
 
     /// The box that it can touch on a move.
@@ -149,7 +172,6 @@ impl<'a> Surroundings<'a> {
             capsule.reach(center, if is_long { Vec3::ZERO } else { motion }).grown(self.spare),
             2.0 * capsule.radius,
         );
-        let unknown = Plane { center, normal: Vec3::ZERO, clearance: f64::NEG_INFINITY };
         world.search(&search, wider, *filter, &mut |id, body| {
             bodies.push((id, body.pose));
             gather(&body.posed(), &search, target, &reach, &mut |piece| {
@@ -158,7 +180,8 @@ impl<'a> Surroundings<'a> {
                 } else {
                     piece.core_bounds().grown(Vec3::all(piece.radius))
                 };
-                obstacles.push(Obstacle { piece, bounds, body: id, plane: Cell::new(unknown) });
+                let plane = Cell::new(capsule.first_plane(center, &piece));
+                obstacles.push(Obstacle { piece, bounds, body: id, plane });
             });
         });
     }

@@ -132,7 +132,7 @@ impl<L: Doubles> Face<L> {
     }
 
     /// Whether that foot is strictly inside, and where it is.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     pub(crate) fn project(&self, point: Vec3<L>) -> (L::Mask, Vec3<L>) {
         let ([first, second, _], [u, v]) = (&self.edges, self.coordinates(point));
         let zero = u.constant(0.0);

@@ -1,5 +1,7 @@
 //! One interface over a number and a SIMD vector of numbers, so that each algorithm is written once.
 
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use std::arch::wasm32;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdMask};
@@ -67,7 +69,7 @@ impl Mask for bool {
 }
 
 macro_rules! scalar_lanes {
-    ($number:ty) => {
+    ($number:ty, $splat:ident, $lane:ident, $least:ident, $most:ident) => {
         impl Lanes for $number {
             type Mask = bool;
             type Number = $number;
@@ -100,14 +102,25 @@ macro_rules! scalar_lanes {
             fn choose(mask: bool, yes: Self, no: Self) -> Self {
                 if mask { yes } else { no }
             }
+            // Browsers turn a choice between two numbers into a branch, but not one between vectors.
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            #[inline(always)]
+            fn lesser(self, other: Self) -> Self {
+                wasm32::$lane::<0>(wasm32::$least(wasm32::$splat(other), wasm32::$splat(self)))
+            }
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            #[inline(always)]
+            fn greater(self, other: Self) -> Self {
+                wasm32::$lane::<0>(wasm32::$most(wasm32::$splat(other), wasm32::$splat(self)))
+            }
         }
     };
 }
-scalar_lanes!(f32);
-scalar_lanes!(f64);
+scalar_lanes!(f32, f32x4_splat, f32x4_extract_lane, f32x4_pmin, f32x4_pmax);
+scalar_lanes!(f64, f64x2_splat, f64x2_extract_lane, f64x2_pmin, f64x2_pmax);
 
 macro_rules! vector_lanes {
-    ($vector:ident, $mask:ident, $number:ty) => {
+    ($vector:ident, $mask:ident, $number:ty, $least:ident, $most:ident) => {
         impl<S: Simd> Mask for $mask<S> {
             #[inline(always)]
             fn bits(self) -> u32 {
@@ -155,7 +168,8 @@ macro_rules! vector_lanes {
             fn mul_add_loose(self, factor: Self, term: Self) -> Self {
                 self.mul_add(factor, term)
             }
-            // Only x86's own minimum and maximum treat NaN and zeros as the trait specifies.
+            // Only x86's minimum and maximum, and WebAssembly's copies of them, treat NaN and zeros
+            // as the trait specifies.
             #[cfg(target_arch = "x86_64")]
             #[inline(always)]
             fn lesser(self, other: Self) -> Self {
@@ -166,12 +180,45 @@ macro_rules! vector_lanes {
             fn greater(self, other: Self) -> Self {
                 self.max(other)
             }
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            #[inline(always)]
+            fn lesser(self, other: Self) -> Self {
+                fearless_simd::SimdFrom::simd_from(
+                    self.simd,
+                    by_halves(*other, *self, |a, b| wasm32::$least(a, b)),
+                )
+            }
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            #[inline(always)]
+            fn greater(self, other: Self) -> Self {
+                fearless_simd::SimdFrom::simd_from(
+                    self.simd,
+                    by_halves(*other, *self, |a, b| wasm32::$most(a, b)),
+                )
+            }
         }
     };
 }
-vector_lanes!(f32x4, mask32x4, f32);
-vector_lanes!(f32x8, mask32x8, f32);
-vector_lanes!(f64x4, mask64x4, f64);
+vector_lanes!(f32x4, mask32x4, f32, f32x4_pmin, f32x4_pmax);
+vector_lanes!(f32x8, mask32x8, f32, f32x4_pmin, f32x4_pmax);
+vector_lanes!(f64x4, mask64x4, f64, f64x2_pmin, f64x2_pmax);
+
+/// Applies an instruction to each 16 bytes of two arrays.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[inline(always)]
+fn by_halves<A: bytemuck::Pod>(
+    mut first: A,
+    second: A,
+    instruction: impl Fn(wasm32::v128, wasm32::v128) -> wasm32::v128,
+) -> A {
+    let others = bytemuck::bytes_of(&second).as_chunks::<16>().0;
+    for (own, other) in
+        bytemuck::bytes_of_mut(&mut first).as_chunks_mut::<16>().0.iter_mut().zip(others)
+    {
+        *own = bytemuck::cast(instruction(bytemuck::cast(*own), bytemuck::cast(*other)));
+    }
+    first
+}
 
 /// Lanes of `f64`: one, or four.
 pub(crate) trait Doubles: Lanes<Number = f64> {}
