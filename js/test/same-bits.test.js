@@ -1,6 +1,7 @@
 // A seeded scene is recorded at the door of the shipped module, and then replayed natively.
 
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { Aabb, Character, Pose, Shape, Triangle, World, batch, init } from 'tangere';
 import * as scene from 'tangere/three';
 import { SphereGeometry, TorusKnotGeometry } from 'three';
@@ -8,6 +9,11 @@ import { expect, test } from 'vitest';
 import { wasm, wire } from '../dist/bridge.js';
 import { CUBE, ROOT, seeded, spyOnModule } from './support/helpers.js';
 import { mesh } from './support/scene.js';
+
+/** `cargo xtask same-bits` adds other instruction sets. */
+const REPLAYS =
+  process.env.TANGERE_REPLAYS?.split(';') ??
+  [1, 2].map((threads) => `env RAYON_NUM_THREADS=${threads} target/debug/examples/replay`);
 
 const spy = spyOnModule();
 await init();
@@ -67,7 +73,13 @@ function shapes() {
 
 function queries(all) {
   for (const shape of all) {
-    void [shape.isSolid, shape.corners(), shape.edges(), shape.selfIntersections()];
+    void [
+      shape.isSolid,
+      shape.corners(),
+      shape.edges(),
+      shape.openEdgeCount(),
+      shape.selfIntersections(),
+    ];
     for (const other of all) {
       const [a, b] = [shape.at(pose()), other.at(pose())];
       for (const name of [
@@ -124,6 +136,28 @@ function world(all) {
   for (const held of [place, hero, ...all]) held.dispose();
 }
 
+/** Large enough to be shared among threads. */
+function crowds() {
+  const { attributes, index } = new TorusKnotGeometry(1, 0.45, 400, 24);
+  const knot = Shape.mesh(attributes.position.array, index.array);
+  knot
+    .withVertices(attributes.position.array.map((part) => part + random(0, 0.001)))
+    .selfIntersections();
+  knot.at().closestPoints(knot.at(pose().withTranslation([6, 0, 0])));
+  for (const name of ['closestPoints', 'castRays'])
+    batch[name](knot.at(pose()), random.vector(2, 6000));
+  batch.trianglesIntersect(
+    random.vector(1, 9 * 20_000),
+    new Triangle([0, 0, 0], [1, 0, 0], [0, 1, 0]),
+  );
+  const [place, ball] = [new World(), Shape.sphere(0.5)];
+  const bodies = attempts(5000, () => place.insert(ball, Pose.fromTranslation(random.vector(12))));
+  place.update(
+    bodies,
+    bodies.map(() => Pose.fromTranslation(random.vector(12)).elements),
+  );
+}
+
 function objects() {
   const [ball, knot] = [
     mesh(new SphereGeometry(1, 12, 8), ...random.vector()),
@@ -148,6 +182,7 @@ test('every call gives the same bits in WebAssembly and natively', () => {
   attempts(40, values);
   queries(all);
   world(all);
+  crowds();
   attempts(10, objects);
   spy.onCall = undefined;
 
@@ -155,16 +190,23 @@ test('every call gives the same bits in WebAssembly and natively', () => {
     (name) => typeof wasm[name] === 'function' && name !== 'reserve',
   );
   expect(new Set(calls.map(({ name }) => name))).toEqual(new Set(exported));
-  const replay = 'run --quiet --locked --package tangere-wasm --example replay'.split(' ');
   const input = calls.map(({ line }) => line).join('\n');
-  const native = execFileSync('cargo', replay, {
-    cwd: ROOT,
-    input,
-    encoding: 'utf8',
-    maxBuffer: 2 ** 28,
-  }).split('\n');
-  expect(native).toHaveLength(calls.length + 1);
-  expect(calls.filter(({ results }, at) => results !== native[at]).map(({ name }) => name)).toEqual(
-    [],
-  );
+  const hash = (text) => createHash('sha256').update(text).digest('hex').slice(0, 16);
+  const expected = calls.map(({ results }) => `${results}\n`).join('');
+  console.log(`${hash(expected)}  WebAssembly, ${calls.length} calls`);
+  for (const replay of REPLAYS) {
+    const [program, ...words] = replay.split(' ');
+    const text = execFileSync(program, words, {
+      cwd: ROOT,
+      input,
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+    });
+    console.log(`${hash(text)}  ${replay}`);
+    const lines = text.split('\n');
+    expect(
+      calls.filter(({ results }, at) => results !== lines[at]).map(({ name }) => name),
+    ).toEqual([]);
+    expect(hash(text)).toBe(hash(expected));
+  }
 });

@@ -1,11 +1,12 @@
 //! The npm package: building, packing and testing it, and its demo.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
+use crate::files::{at, read, remove_folder, write};
 use crate::install;
 use crate::shell::{Outcome, cargo, in_root, root, run};
+use crate::surface::{Additions, guard_typescript};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -32,8 +33,7 @@ pub(crate) fn build() -> Outcome {
     install_packages("js")?;
     let arguments = "build --locked --profile wasm --package tangere-wasm";
     run(install::cargo_for(TARGET, arguments)?.env("CARGO_ENCODED_RUSTFLAGS", wasm_flags()))?;
-    // It is not there the first time.
-    let _ = fs::remove_dir_all(root().join("js/dist"));
+    remove_folder(&root().join("js/dist"))?;
     run(&mut npm("js", "exec -- tsc --project src"))?;
     let built = format!("target/cross/{TARGET}/wasm/tangere_wasm.wasm");
     run(in_root("node", "js/tools/optimise.js").args([&built, "js/dist/tangere.wasm"]))
@@ -52,12 +52,11 @@ fn wasm_flags() -> String {
 /// `cargo xtask dist js`.
 pub(crate) fn dist() -> Outcome {
     build()?;
-    let failed = |path: &Path, error| format!("{}: {error}", path.display());
     let folder = root().join("dist");
-    fs::create_dir_all(&folder).map_err(|error| failed(&folder, error))?;
+    at(&folder, fs::create_dir_all(&folder))?;
     for name in ["LICENSE-MIT", "LICENSE-APACHE", "docs/three.md", "docs/javascript.md"] {
         let copy = root().join("js/dist").join(name.trim_start_matches("docs/"));
-        fs::copy(root().join(name), &copy).map_err(|error| failed(&copy, error))?;
+        write(&copy, read(&root().join(name))?)?;
     }
     run(npm("js", "pack --silent --pack-destination").arg(folder))
 }
@@ -72,6 +71,7 @@ pub(crate) fn test() -> Outcome {
     dist()?;
     run(&mut npm("js", "run lint"))?;
     run(&mut npm("js", "run types"))?;
+    guard_typescript(Additions::Refuse)?;
     // The tests run these.
     run(&mut cargo("build --locked --workspace --bins --examples"))?;
     let has_browser = install::program("chromium", "chromium")?;

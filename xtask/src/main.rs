@@ -2,10 +2,13 @@
 
 mod bench;
 mod c;
+mod files;
 mod fuzz;
 mod install;
 mod js;
+mod same_bits;
 mod shell;
+mod surface;
 mod test;
 
 use std::env;
@@ -17,6 +20,8 @@ usage: cargo xtask test [PART]...              check the format, lint, and run a
        cargo xtask dist js                     pack the npm package into dist/
        cargo xtask dist c                      lay out the C library in dist/c
        cargo xtask header                      generate tangere.h anew
+       cargo xtask api                         record new public Rust and TypeScript items in api/
+       cargo xtask same-bits                   compare results on AVX2, SSE2, Arm and WebAssembly
        cargo xtask fuzz FORMAT SECONDS         fuzz a file reader: obj, stl, ply, off or gltf
        cargo xtask bench [ROW]... [OPTION]...  time tangere beside its peers (--help lists the rows)";
 
@@ -29,6 +34,8 @@ fn main() -> ExitCode {
         ["demo"] => js::demo(),
         ["dist", "c"] => c::dist(),
         ["header"] => c::update_header(),
+        ["api"] => surface::record(),
+        ["same-bits"] => same_bits::compare(),
         ["fuzz", format, seconds] => fuzz::reader(format, seconds),
         _ => Err(USAGE.into()),
     };

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use super::header::HEADER;
-use super::{abi, at, read, remove_folder, source, write};
+use super::{abi, source};
+use crate::files::{at, read, remove_folder, write};
 use crate::shell::{Outcome, cargo, in_root, root, run};
 
 /// As in the crate's `build.rs`.

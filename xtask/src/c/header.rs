@@ -1,6 +1,7 @@
 //! Generating `tangere.h`.
 
-use super::{abi, read, source, write};
+use super::{abi, source};
+use crate::files::{read, write};
 use crate::shell::{Outcome, cargo, in_root, output, root, run};
 
 /// Pinned, since another version may lay the header out differently.

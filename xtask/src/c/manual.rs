@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{read, write};
+use crate::files::{read, write};
 use crate::shell::{Outcome, in_root, root, run};
 
 /// In a folder that holds `dist/c`, saves each code block under the name that follows its language,

@@ -6,7 +6,8 @@ use std::process::Command;
 use std::{env, process};
 
 use super::header::HEADER;
-use super::{abi, dist, header, manual, read, remove_folder, source};
+use super::{abi, dist, header, manual, source};
+use crate::files::{read, remove_folder};
 use crate::install::{cargo_for, program};
 use crate::shell::{Outcome, in_root, output, root, run};
 
