@@ -42,7 +42,7 @@ impl Frame {
             };
         }
         let noise = noise_of(pose.linear.abs().apply(extent));
-        let inverse = pose.linear.inverse().unwrap_or_else(|| stand_in_inverse(&pose.linear));
+        let inverse = pose.linear.inverse_or_stand_in();
         let product = inverse.after(&pose.linear);
         let residual = Matrix(each_axis!(a = product.0, b = Matrix::IDENTITY.0 => a - b));
         let backward = inverse.scaled(Vec3::all(space.per_unit));
@@ -101,15 +101,4 @@ impl Frame {
     pub(super) fn axis_lengths(&self) -> Vec3 {
         each_axis!(axis = self.forward.0 => axis.length())
     }
-}
-
-/// Axes that still tell boxes apart within the plane onto which a pose flattens them.
-#[cold]
-fn stand_in_inverse(linear: &Matrix) -> Matrix {
-    let completed = (0..3).find_map(|axis| {
-        let mut completed = *linear;
-        completed.0[axis] = linear.0[(axis + 1) % 3].cross(linear.0[(axis + 2) % 3]).unit()?;
-        completed.inverse()
-    });
-    completed.unwrap_or(Matrix::ZERO)
 }

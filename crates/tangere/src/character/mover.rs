@@ -3,7 +3,7 @@
 //! Going across and going down are apart so that gravity does not slide it down gentle slopes.
 
 use super::options::CharacterOptions;
-use super::surroundings::{Capsule, Surroundings, Touch};
+use super::surroundings::{Capsule, Scope, Surroundings, Touch};
 use crate::math::pose::Pose;
 use crate::math::sort::sort_by;
 use crate::math::{Lanes, Vec3};
@@ -93,19 +93,15 @@ impl<'a> Mover<'a> {
                     continue;
                 }
                 let anchor = underfoot.map_or(start, |ground| ground.point);
-                let Some(local) = before
-                    .linear
-                    .inverse()
-                    .map(|inverse| inverse.apply(anchor - before.translation))
-                else {
-                    continue;
-                };
+                let local = before.linear.inverse_or_stand_in().apply(anchor - before.translation);
                 let carried = (now.translation - before.translation)
                     + (now.linear.apply(local) - before.linear.apply(local));
                 let shove =
                     if is_ground_turn { carried } else { self.shove(body, start + carried) };
                 if shove.in_range() && shove != Vec3::ZERO {
-                    self.with_only(Some((body, false)), |mover| mover.slide(shove, Pass::Free));
+                    self.within(Scope::WithoutGroupOf(body), |mover| {
+                        mover.slide(shove, Pass::Free)
+                    });
                 }
             }
         }
@@ -116,7 +112,7 @@ impl<'a> Mover<'a> {
     fn shove(&mut self, body: BodyId, from: Vec3) -> Vec3 {
         let here = self.position;
         self.position = from;
-        let pushed = self.with_only(Some((body, true)), |mover| {
+        let pushed = self.within(Scope::Only(body), |mover| {
             mover.slide(here - from, Pass::Free);
             std::mem::replace(&mut mover.position, here)
         });
@@ -127,28 +123,24 @@ impl<'a> Mover<'a> {
         }
     }
 
-    fn with_only<R>(
-        &mut self,
-        only: Option<(BodyId, bool)>,
-        work: impl FnOnce(&mut Self) -> R,
-    ) -> R {
-        self.nearby.only = only;
+    fn within<R>(&mut self, scope: Scope, work: impl FnOnce(&mut Self) -> R) -> R {
+        self.nearby.scope = scope;
         self.go_to(self.position);
         let result = work(self);
-        self.nearby.only = None;
+        self.nearby.scope = Scope::All;
         self.go_to(self.position);
         result
     }
 
-    fn has_its_skin(&self) -> bool {
-        self.touches.iter().all(|touch| touch.gap >= TOO_NEAR * self.options.skin)
+    fn least_gap(&self) -> f64 {
+        self.touches.iter().fold(f64::INFINITY, |least, touch| touch.gap.lesser(least))
     }
 
     /// Leaves whatever it overlaps, without passing through anything else.
     pub(super) fn push_out(&mut self) {
         let skin = self.options.skin;
         for _ in 0..MAX_TURNS {
-            if self.has_its_skin() {
+            if self.least_gap() >= TOO_NEAR * skin {
                 return;
             }
             let (before, deepest) = (self.position, self.touches[0]);
@@ -285,6 +277,8 @@ impl<'a> Mover<'a> {
     /// Makes a move again in short pieces. As one, it would land several stairs up, which is too high.
     fn climb_in_strides(&mut self, start: Vec3, across: Vec3) {
         self.go_to(start);
+        // In a passage that leaves it less than its skin, it may go on for as long as that gets no worse.
+        let least_allowed = (0.9 * self.least_gap()).lesser(TOO_NEAR * self.options.skin);
         let (stride, mut rest) = (STRIDE * self.nearby.capsule.radius / across.length(), 1.0);
         for strides_left in (0..MAX_STRIDES).rev() {
             let share = if strides_left == 0 { rest } else { stride.lesser(rest) };
@@ -298,7 +292,7 @@ impl<'a> Mover<'a> {
             let has_moved = self.position != start;
             // Each stride may use up some of the skin.
             self.push_out();
-            if rest == 0.0 || !has_moved || !self.has_its_skin() {
+            if rest == 0.0 || !has_moved || self.least_gap() < least_allowed {
                 return;
             }
             // Rounding the edge of a stair lifts it off the ground.

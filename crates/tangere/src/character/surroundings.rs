@@ -70,6 +70,12 @@ impl Capsule {
         if of_box.clearance > of_face.clearance { of_box } else { of_face }
     }
 
+    /// How near a surface must be to the axis to cut it. A pair's tolerance grows with its size, and
+    /// for a huge floor is more than the radius.
+    fn cut_within(&self, pair: &Pair) -> f64 {
+        pair.tolerance().lesser(DOUBT * self.skin).greater(pair.slop)
+    }
+
     /// The box that it can touch on a move.
     fn reach(&self, center: Vec3, motion: Vec3) -> Aabb {
         let path = Aabb { min: center.min(center + motion), max: center.max(center + motion) };
@@ -119,6 +125,14 @@ impl Obstacle<'_> {
     }
 }
 
+/// Which bodies count.
+#[derive(Clone, Copy)]
+pub(super) enum Scope {
+    All,
+    Only(BodyId),
+    WithoutGroupOf(BodyId),
+}
+
 pub(super) struct Surroundings<'a> {
     pub(super) world: &'a World,
     filter: Filter,
@@ -129,8 +143,7 @@ pub(super) struct Surroundings<'a> {
     obstacles: Vec<Obstacle<'a>>,
     /// The bodies whose boxes are near, each with its pose.
     pub(super) bodies: Vec<(BodyId, Pose)>,
-    /// Which bodies count: all but one, or that one alone.
-    pub(super) only: Option<(BodyId, bool)>,
+    pub(super) scope: Scope,
     /// Leaving one overlap may deepen another, so only the axis is then kept from surfaces.
     pub(super) is_escaping: bool,
 }
@@ -145,7 +158,7 @@ impl<'a> Surroundings<'a> {
             covered: Aabb::EMPTY,
             obstacles: Vec::with_capacity(32),
             bodies: Vec::new(),
-            only: None,
+            scope: Scope::All,
             is_escaping: false,
         }
     }
@@ -173,6 +186,11 @@ impl<'a> Surroundings<'a> {
             2.0 * capsule.radius,
         );
         world.search(&search, wider, *filter, &mut |id, body| {
+            // The trees' own boxes are looser, and depend on what else is in the world.
+            let Aabb { min, max } = body.shape.rough_bounds(&body.pose);
+            if !search.may_meet([min, max], wider, 1.0) {
+                return;
+            }
             bodies.push((id, body.pose));
             gather(&body.posed(), &search, target, &reach, &mut |piece| {
                 let bounds = if piece.is_half_space() {
@@ -187,7 +205,14 @@ impl<'a> Surroundings<'a> {
     }
 
     fn near(&self, reach: Aabb) -> impl Iterator<Item = &Obstacle<'a>> {
-        let counts = |body: BodyId| self.only.is_none_or(|(named, alone)| (body == named) == alone);
+        let group = |body: BodyId| self.world.options(body).map_or(0, |options| options.group);
+        let counts = move |body: BodyId| match self.scope {
+            Scope::All => true,
+            Scope::Only(named) => body == named,
+            Scope::WithoutGroupOf(named) => {
+                body != named && (group(named) == 0 || group(named) != group(body))
+            }
+        };
         self.obstacles
             .iter()
             .filter(move |obstacle| obstacle.bounds.intersects(&reach) && counts(obstacle.body))
@@ -214,7 +239,7 @@ impl<'a> Surroundings<'a> {
             let cutting = obstacle
                 .piece
                 .sharp_corners()
-                .filter(|_| gap.distance + radius <= pair.tolerance());
+                .filter(|_| gap.distance + radius <= self.capsule.cut_within(&pair));
             let Some(normal) = cutting.as_ref().and_then(unit_normal) else { return Some(touch) };
             let normal =
                 if normal.dot(center - obstacle.piece.origin) < 0.0 { -normal } else { normal };
@@ -268,7 +293,7 @@ impl<'a> Surroundings<'a> {
             };
             // Distance along a line is convex, so it falls no faster than it does at first. What
             // already cuts the axis is no barrier: pushing out must be free to leave it.
-            if from_axis - approach >= allowed || from_axis <= pair.tolerance() {
+            if from_axis - approach >= allowed || from_axis <= self.capsule.cut_within(&pair) {
                 return None;
             }
             let reaches = |radius: f64| {

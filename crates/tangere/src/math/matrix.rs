@@ -122,4 +122,21 @@ impl Matrix {
         let inverse = self.cofactors().scaled(Vec3::all(1.0 / self.determinant())).transposed();
         (inverse.reach().sum() < 1e100).then_some(inverse)
     }
+
+    /// For a matrix that flattens onto a plane, one that undoes it within that plane; and zero for
+    /// one that flattens further.
+    #[inline]
+    pub(crate) fn inverse_or_stand_in(&self) -> Self {
+        self.inverse().unwrap_or_else(|| self.stand_in_inverse())
+    }
+
+    #[cold]
+    fn stand_in_inverse(&self) -> Self {
+        let completed = (0..3).find_map(|axis| {
+            let mut completed = *self;
+            completed.0[axis] = self.0[(axis + 1) % 3].cross(self.0[(axis + 2) % 3]).unit()?;
+            completed.inverse()
+        });
+        completed.unwrap_or(Self::ZERO)
+    }
 }

@@ -356,3 +356,72 @@ fn it_can_jump_out_of_a_crevice_but_not_off_a_wall() {
         assert!((0..20).all(|_| !scene.go([0.05, 0.0, 0.05]).grounded));
     });
 }
+
+fn hero_at(position: [f64; 3]) -> Character {
+    let mut hero = Character::capsule(0.4, 1.8).unwrap();
+    hero.set_position(position).unwrap();
+    hero
+}
+
+#[test]
+fn far_bodies_do_not_change_what_pushes_it() {
+    for others in [0, 40] {
+        let (mut world, cube) = (World::new(), Shape::cuboid([1.0, 4.0, 4.0]).unwrap());
+        let wall = world.insert(cube.clone(), at(-5.0, 0.0, 0.0)).unwrap();
+        for other in 0..others {
+            world.insert(cube.clone(), at(1e7 + 2.0 * f64::from(other), 0.0, 0.0)).unwrap();
+        }
+        let mut hero = hero_at([0.0; 3]);
+        hero.move_by(&world, [0.0; 3]).unwrap();
+        world.set_pose(wall, at(50.0, 0.0, 0.0)).unwrap();
+        assert_eq!(hero.move_by(&world, [0.0; 3]).unwrap().position, [0.0; 3]);
+    }
+}
+
+#[test]
+fn a_flattened_platform_and_a_vehicle_of_several_bodies_carry_it() {
+    let cube = Shape::cuboid([1.0; 3]).unwrap();
+    let parts = [
+        Pose::IDENTITY.with_scale([10.0, 0.0, 4.0]),
+        at(-1.5, 1.5, 0.0).with_scale([0.1, 3.0, 4.0]),
+    ];
+    let (mut world, options) = (World::new(), BodyOptions { group: 1, ..Default::default() });
+    let bodies = parts.map(|pose| world.insert_with(cube.clone(), pose, options).unwrap());
+    let mut hero = hero_at([0.0, STANDING, 0.0]);
+    for frame in (0..10).map(f64::from) {
+        world
+            .set_poses(&bodies, &parts.map(|pose| at(2.0 * frame, 1.2 * frame, 0.0) * pose))
+            .unwrap();
+        hero.move_by(&world, [0.0, -0.1, 0.0]).unwrap();
+    }
+    assert_close(distance(hero.position(), [18.0, 10.8 + STANDING, 0.0]), 0.0, 1e-6);
+}
+
+#[test]
+fn huge_floors_hold_it() {
+    let floors = [
+        Shape::cylinder(5e7, 1.0).unwrap(),
+        Shape::cuboid([1e10, 1.0, 1e10]).unwrap(),
+        Model::sheet([1, 1], |u, v| [1e10 * (u - 0.5), 0.5, 1e10 * (v - 0.5)]).mesh(),
+    ];
+    for floor in floors {
+        let (mut world, mut hero) = (World::new(), hero_at([3.0, 1.0, 1.0]));
+        world.insert(floor, at(0.0, -0.5, 0.0)).unwrap();
+        (0..5).for_each(|_| drop(hero.move_by(&world, [0.0, -3.0, 0.0])));
+        assert_close(hero.position()[1], STANDING, 3e-3);
+    }
+}
+
+#[test]
+fn it_strides_up_stairs_that_leave_it_less_than_its_skin() {
+    each_scene(|scene| {
+        for step in (0..10).map(f64::from) {
+            scene.block(at(11.0 + 0.3 * step, 0.1 + 0.2 * step, 0.0), [20.0, 0.2, 4.0]);
+        }
+        for side in [-1.0, 1.0] {
+            scene.add(Shape::cuboid([30.0, 20.0, 1.0]).unwrap(), at(0.0, 0.0, side * 0.905));
+        }
+        (0..12).for_each(|_| drop(scene.walk(0.5, 0.0)));
+        assert!(scene.position()[0] > 4.5, "{:?}", scene.position());
+    });
+}
