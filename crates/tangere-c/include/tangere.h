@@ -1062,8 +1062,7 @@ tangere_status tangere_world_body(const tangere_world *world,
 // The number of bodies.
 tangere_status tangere_world_body_count(const tangere_world *world, size_t *count);
 
-// Lists all bodies. Every other list of bodies has the same order, which is that of the low 32
-// bits of their ids, and ties go to the earlier body.
+// Lists all bodies, by increasing id, as every list of bodies is. Ties go to the lower id.
 tangere_status tangere_world_bodies(const tangere_world *world,
                                     tangere_body *bodies,
                                     size_t capacity,

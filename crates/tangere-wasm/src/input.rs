@@ -75,7 +75,7 @@ impl<'a> Input<'a> {
 
     #[inline(never)]
     pub(crate) fn optional_body(&mut self) -> Option<BodyId> {
-        BodyId::from_bits(u64::from(self.whole()) | u64::from(self.whole()) << 32)
+        BodyId::from_bits(u64::from(self.whole()) << 32 | u64::from(self.whole()))
     }
 
     pub(crate) fn body(&mut self) -> Done<BodyId> {

@@ -104,7 +104,7 @@ written_as! {
     Pose, |pose| pose.to_matrix()[..];
     Aabb, |aabb| [aabb.min(), aabb.max()];
     Triangle, |triangle| triangle.corners().as_flattened();
-    BodyId, |body| [body.to_bits() as u32, (body.to_bits() >> 32) as u32];
+    BodyId, |body| [(body.to_bits() >> 32) as u32, body.to_bits() as u32];
     RayHit, |hit| ((hit.t, hit.point), (hit.normal, (hit.front_face, [hit.piece, hit.triangle])));
     ClosestPoint, |near| (near.point, (near.distance, [near.piece, near.triangle]));
     ClosestPoints, |near| ((near.distance, near.points), (near.pieces, near.triangles));

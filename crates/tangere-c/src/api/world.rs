@@ -177,8 +177,7 @@ pub unsafe extern "C" fn tangere_world_body_count(
     answer!(count, take!(world as &World).len())
 }
 
-/// Lists all bodies. Every other list of bodies has the same order, which is that of the low 32
-/// bits of their ids, and ties go to the earlier body.
+/// Lists all bodies, by increasing id, as every list of bodies is. Ties go to the lower id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tangere_world_bodies(
     world: *const tangere_world,

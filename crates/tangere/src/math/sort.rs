@@ -16,7 +16,11 @@ pub(crate) fn sort_by<T: Copy>(items: &mut [T], order: impl Fn(&T, &T) -> Orderi
 }
 
 #[inline]
-pub(crate) fn sort<T: Copy + Ord>(items: &mut [T]) {
+pub(crate) fn sort<T: Copy + Ord + Send>(items: &mut [T]) {
+    #[cfg(feature = "parallel")]
+    if items.len() > 8192 && super::threads::available() {
+        return rayon::slice::ParallelSliceMut::par_sort_unstable(items);
+    }
     sort_by(items, T::cmp);
 }
 

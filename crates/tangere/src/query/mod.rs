@@ -3,6 +3,7 @@
 //! Each has three paths. `search` opens compounds and meshes into pairs of convex parts, `convex`
 //! measures a pair, and `mesh` holds the SIMD paths for triangles against triangles, rays and points.
 
+pub(crate) mod aabb;
 mod bounds;
 mod buried;
 pub(crate) mod contact;

@@ -280,6 +280,8 @@ fn a_body_id_survives_as_a_number() {
     let kept = world.insert(ball, Pose::IDENTITY).unwrap();
     let restored = [removed, kept].map(|id| crate::BodyId::from_bits(id.to_bits()));
     assert_eq!(restored, [Some(removed), Some(kept)]);
-    assert_ne!(removed.to_bits(), kept.to_bits());
+    let later = world.insert(Shape::sphere(1.0).unwrap(), Pose::IDENTITY).unwrap();
+    assert!(removed < kept && kept < later);
+    assert!(removed.to_bits() < kept.to_bits() && kept.to_bits() < later.to_bits());
     assert_eq!(crate::BodyId::from_bits(0), None);
 }

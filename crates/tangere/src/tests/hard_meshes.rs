@@ -322,3 +322,15 @@ fn a_polygon_that_is_all_but_square_to_an_axis_stays_in_order() {
         "{shared:?}"
     );
 }
+
+#[test]
+fn a_speck_nearby_does_not_hide_the_triangle_that_a_point_is_on() {
+    for step in (1..50).map(f64::from) {
+        // The three corners add up to zero exactly, so the origin is on the first triangle.
+        let (a, b) = ([18.0, 8.0 - step, step - 26.0], [-7.0, 5.0 + step, 2.0 - step]);
+        let corners =
+            [a, b, [-11.0, -13.0, 24.0], [1e-20, 0.0, 0.0], [2e-20, 0.0, 0.0], [1e-20, 1e-20, 0.0]];
+        let mesh = crate::Shape::mesh(&corners, &[[0, 1, 2], [3, 4, 5]]).unwrap();
+        assert_eq!(mesh.at(Pose::IDENTITY).closest_point([0.0; 3]).unwrap().distance, 0.0);
+    }
+}

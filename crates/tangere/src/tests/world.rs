@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::bad_input::assert_error;
 use super::same_at_each_level;
+use super::support::meshes::Model;
 use super::support::random::Random;
 use super::support::samples::{CONVEX_KINDS, KINDS, Sample, placement};
 use crate::{Aabb, BodyId, BodyOptions, ErrorKind, EventKind, Filter, Pose, Ray, Shape, World};
@@ -347,4 +348,61 @@ fn threads_can_ask_together_before_any_update() {
             });
         }
     });
+}
+
+#[test]
+fn a_huge_box_finds_only_what_is_in_it() {
+    let mut world = World::new();
+    let sheet = Model::sheet([2, 2], |u, v| [u, 0.0, v]).mesh();
+    let ball = Shape::sphere(1.0).unwrap();
+    let lowest = [
+        (sheet.clone(), 5.0),
+        (Shape::segment([0.0; 3], [1.0; 3]).unwrap(), 5.0),
+        (ball, 4.0),
+        (Shape::half_space([0.0, -1.0, 0.0]).unwrap(), 5.0),
+        (Shape::compound(&[(sheet, Pose::IDENTITY)]).unwrap(), 5.0),
+    ];
+    for (shape, bottom) in lowest {
+        let body = world.insert(shape, Pose::from_translation([0.0, 5.0, 0.0])).unwrap();
+        for size in [10.0, 1e15, f64::from(f32::MAX)] {
+            let below = |top: f64| {
+                world.intersecting_aabb(
+                    &Aabb::from_corners([-size; 3], [size, top, size]),
+                    Filter::default(),
+                )
+            };
+            assert_eq!(
+                [below(bottom - 1e-6), below(bottom)],
+                [vec![], vec![body]],
+                "{size:e} {body:?}"
+            );
+        }
+        world.remove(body).unwrap();
+    }
+}
+
+#[test]
+fn a_spinning_blade_hits_a_fast_ball_in_either_order() {
+    for blade_at in [0, 1] {
+        let mut moves = [
+            (
+                Shape::cuboid([4.0, 0.1, 0.1]),
+                Pose::IDENTITY,
+                Pose::from_axis_angle([0.0, 0.0, 1.0], 1.5),
+            ),
+            (
+                Shape::sphere(0.1),
+                Pose::from_translation([1.0, 1.0, 0.0]),
+                Pose::from_translation([1.0, 1.0, 1e-6]),
+            ),
+        ];
+        moves.swap(0, blade_at);
+        let (mut world, fast) = (World::new(), BodyOptions { fast: true, ..Default::default() });
+        for (shape, start, end) in moves {
+            let body = world.insert_with(shape.unwrap(), start, fast).unwrap();
+            world.set_pose(body, end).unwrap();
+        }
+        world.update();
+        assert_eq!(world.collisions().count(), 1);
+    }
 }

@@ -6,7 +6,8 @@
 
 use std::ops::ControlFlow::Continue;
 
-use super::body::{Bodies, Summary};
+use super::bodies::Bodies;
+use super::summary::Summary;
 use crate::bvh::editable::{EditableTree, Fit};
 use crate::bvh::frame::Frame;
 use crate::math::Vec3;
@@ -165,6 +166,11 @@ impl BroadPhase {
 
     fn count_by_group(&self, bodies: &[u32]) -> Vec<usize> {
         let mut counts = vec![0; self.groups.len()];
+        if let [group] = &self.groups[..]
+            && group.count == self.homes.len()
+        {
+            return vec![bodies.len()];
+        }
         for &body in bodies {
             if let Home::In(number, _) = self.homes[body as usize] {
                 counts[number as usize] += 1;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::World;
-use super::body::{Bodies, BodyId};
+use super::bodies::Bodies;
+use super::body::BodyId;
 use crate::math::sort::sort;
 use crate::query::contact::Contact;
 

@@ -19,6 +19,8 @@ struct Flight<'a> {
     /// Holds the body at the start, however it turns.
     reach: Aabb,
     travel: Vec3,
+    /// Roughly how far turning moves its points.
+    swing: f64,
 }
 
 impl<'a> Flight<'a> {
@@ -31,6 +33,7 @@ impl<'a> Flight<'a> {
             Aabb::at(start.translation)
                 .grown(Vec3::all(lever(&bounds[0], &start).greater(lever(&bounds[1], &body.pose))))
         };
+        let extent = body.shape.0.bounds.max.max(-body.shape.0.bounds.min);
         let reach = if start.linear == body.pose.linear { bounds[0] } else { turning() };
         Self {
             index,
@@ -38,6 +41,16 @@ impl<'a> Flight<'a> {
             start,
             reach: reach.grown(reach.half() * 1e-6),
             travel: body.pose.translation - start.translation,
+            swing: (body
+                .pose
+                .linear
+                .scaled(extent)
+                .0
+                .array()
+                .iter()
+                .zip(start.linear.scaled(extent).0.array()))
+            .map(|(end, start)| (*end - start).length())
+            .sum(),
         }
     }
 
@@ -84,15 +97,16 @@ impl World {
             };
             let mut order: Vec<u32> = (0..flights.len() as u32).collect();
             let paths = EditableTree::new(&mut order, path).tree;
-            dispatch!(simd => paths.walk_own_pairs(simd, 0..paths.node_count(), &mut Default::default(), |pairs| {
-                            for &[a, b] in pairs {
-                                let (a, b) = (order[a as usize], order[b as usize]);
-            let (a, b) = (&flights[a.min(b) as usize], &flights[a.max(b) as usize]);
-                                if may_collide(a.index, b.index) && a.hits(b.body, b.start, b.travel) {
-                                    hits.push([a.index, b.index]);
-                                }
-                            }
-                        }));
+            let mut test = |items: &[u32; 2]| {
+                let [a, b] = items.map(|item| &flights[order[item as usize] as usize]);
+                // Only one's turning is followed, so it is that of the one that turns more.
+                let (a, b) = if (b.swing, a.index) > (a.swing, b.index) { (b, a) } else { (a, b) };
+                if may_collide(a.index, b.index) && a.hits(b.body, b.start, b.travel) {
+                    hits.push([a.index, b.index]);
+                }
+            };
+            let (forks, mut backlog) = (0..paths.node_count(), Default::default());
+            dispatch!(simd => paths.walk_own_pairs(simd, forks, &mut backlog, |pairs| pairs.iter().for_each(&mut test)));
         }
         hits
     }

@@ -1,21 +1,26 @@
 //! Many bodies: which of them collide, and queries over all of them.
 
+mod bodies;
 pub(crate) mod body;
 mod broad_phase;
 pub(crate) mod collisions;
 mod fast;
+mod moves;
 pub(crate) mod queries;
+mod summary;
 mod update;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use self::body::{Bodies, Body, BodyId, BodyOptions};
+use self::bodies::Bodies;
+use self::body::{Body, BodyId, BodyOptions};
 use self::broad_phase::BroadPhase;
 use self::collisions::Collisions;
+use self::moves::Moves;
 use crate::error::{Error, ErrorKind};
 use crate::math::pose::Pose;
-use crate::math::simd::dispatch;
+use crate::math::threads;
 use crate::shape::Shape;
 use crate::shape::posed::{Posed, invalid_pose};
 
@@ -42,6 +47,7 @@ pub struct World {
     collisions: Collisions,
     /// Where each fast body that has moved was at the last update.
     departures: BTreeMap<u32, Pose>,
+    moves: Moves,
 }
 
 impl World {
@@ -84,7 +90,8 @@ impl World {
     /// Moves a body. Setting the pose that it already has costs nothing.
     pub fn set_pose(&mut self, body: BodyId, pose: Pose) -> Result<(), Error> {
         check_pose(&self.bodies.get(body)?.shape, pose, "pose")?;
-        if self.move_body(body.index, &pose) {
+        self.move_bodies(&[body], &[pose]);
+        if !self.moves.moved.is_empty() {
             self.broad_phase.follow(body.index, &self.bodies);
         }
         Ok(())
@@ -99,22 +106,24 @@ impl World {
                 Error::new(ErrorKind::Length, "poses", message).at(poses.len().min(bodies.len()))
             );
         }
-        let mut moved = Vec::with_capacity(bodies.len());
-        dispatch!(_simd => {
-            for (index, (&body, pose)) in bodies.iter().zip(poses).enumerate() {
-                if !self.bodies.surely_takes(body, pose) {
-                    let shape = &self.bodies.get(body).map_err(|error| error.in_element("bodies", index))?.shape;
-                    check_pose(shape, *pose, "pose").map_err(|error| error.in_element("poses", index))?;
-                }
+        // It has no results, and a slice of nothing shares the work out all the same.
+        threads::try_for_runs(&mut vec![(); bodies.len()], moves::GRAIN, |start, run| {
+            let given = (start..start + run.len()).zip(bodies[start..].iter().zip(&poses[start..]));
+            for (index, (&body, pose)) in
+                given.filter(|(_, (body, pose))| !self.bodies.surely_takes(**body, pose))
+            {
+                let shape = &self
+                    .bodies
+                    .get(body)
+                    .map_err(|error| error.in_element("bodies", index))?
+                    .shape;
+                check_pose(shape, *pose, "pose")
+                    .map_err(|error| error.in_element("poses", index))?;
             }
-            for (body, pose) in bodies.iter().zip(poses) {
-                if self.move_body(body.index, pose) {
-                    moved.push(body.index);
-                }
-            }
-            Ok::<(), Error>(())
+            Ok(())
         })?;
-        self.broad_phase.follow_all(&moved, &self.bodies);
+        self.move_bodies(bodies, poses);
+        self.broad_phase.follow_all(&self.moves.moved, &self.bodies);
         Ok(())
     }
 
@@ -162,17 +171,13 @@ impl World {
         self.len() == 0
     }
 
-    /// Returns whether the pose is a new one. The broad phase must then follow.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn move_body(&mut self, index: u32, pose: &Pose) -> bool {
-        let Some(body) = self.bodies.at(index).filter(|body| body.pose != *pose) else {
-            return false;
-        };
-        if body.options.fast {
-            self.departures.entry(index).or_insert(body.pose);
+    /// The broad phase must then follow those that have moved.
+    fn move_bodies(&mut self, bodies: &[BodyId], poses: &[Pose]) {
+        self.moves.moved.clear();
+        self.bodies.set_poses(bodies, poses, &mut self.moves);
+        for (body, pose) in self.moves.departures.drain(..) {
+            self.departures.entry(body).or_insert(pose);
         }
-        self.bodies.set_pose(index, pose);
-        true
     }
 }
 

@@ -4,17 +4,15 @@ use std::ops::ControlFlow::Continue;
 
 use super::World;
 use super::body::{Body, BodyId};
-use crate::convex::piece::Core;
 use crate::math::Vec3;
 use crate::math::aabb::Aabb;
-use crate::math::pose::Pose;
 use crate::math::ray::Ray;
 use crate::math::sort::sort;
+use crate::query::aabb::BoxTest;
 use crate::query::point::ClosestPoint;
 use crate::query::ray::RayHit;
 use crate::query::search::{Search, Target};
 use crate::query::sweep::SweepHit;
-use crate::shape::Shape;
 use crate::shape::posed::Posed;
 
 /// Which bodies a query sees. The default is all but sensors.
@@ -109,18 +107,13 @@ impl World {
         }
     }
 
-    /// The bodies whose shapes intersect a box.
+    /// The bodies whose shapes intersect a box, which may be as large as any.
     pub fn intersecting_aabb(&self, aabb: &Aabb, filter: Filter) -> Vec<BodyId> {
-        let cuboid = aabb.is_valid().then(|| {
-            Shape::boxed(
-                Core::Cuboid,
-                Pose::from_translation(aabb.center()).with_scale(aabb.half().array()),
-            )
-            .ok()
-        });
-        cuboid
-            .flatten()
-            .map_or_else(Vec::new, |cuboid| self.intersecting(&cuboid.at(Pose::IDENTITY), filter))
+        if !aabb.is_valid() {
+            return Vec::new();
+        }
+        let test = BoxTest::new(aabb);
+        self.all(Target::Around(*aabb, 0.0), filter, |body| test.meets(body))
     }
 
     /// The bodies that contain a point.

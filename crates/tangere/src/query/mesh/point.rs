@@ -165,8 +165,9 @@ impl PosedMesh<'_> {
     fn settle(&self, point: Vec3, triangle: u32, nearest: Vec3, squared: f64) -> ClosestPoint {
         let distance = gap(squared);
         // Rounding can leave a point that is on the surface a little off it.
-        let corners = self.corners(triangle);
-        let scale = corners[0].abs().max(corners[1].abs()).max(corners[2].abs()).largest();
+        let Aabb { min, max } = self.mesh.bounds;
+        let scale =
+            (self.pose.linear.abs().apply(max.max(-min)) + self.pose.translation.abs()).largest();
         if distance <= scale * 1e-9 + f64::MIN_POSITIVE
             && let Some(triangle) = self.triangle_under(point)
         {

@@ -1,0 +1,178 @@
+//! The table that holds a world's bodies.
+
+use std::num::NonZeroU32;
+
+use super::body::{Body, BodyId};
+use super::moves::{Moves, Places};
+use super::summary::{State, Summary};
+use crate::bvh::MAX_ITEMS;
+use crate::error::{Error, ErrorKind};
+use crate::math::pose::Pose;
+use crate::math::simd::prefetch;
+
+/// What checking an id and a pose reads of a place. These lie close together, unlike the bodies.
+#[derive(Clone, Copy)]
+struct Ticket {
+    generation: NonZeroU32,
+    is_taken: bool,
+    /// Whether the shape can take any pose that is itself modest.
+    is_modest: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Bodies {
+    places: Vec<Option<Body>>,
+    tickets: Vec<Ticket>,
+    /// They outlive the bodies, for the events of their removal.
+    users: Vec<u64>,
+    pub(super) summaries: Vec<Summary>,
+    /// The places whose summaries say that they have changed.
+    pub(super) changed: Vec<u32>,
+    free: Vec<u32>,
+    count: usize,
+}
+
+impl Bodies {
+    pub(super) fn len(&self) -> usize {
+        self.count
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = BodyId> {
+        (0..self.places.len() as u32)
+            .filter(|&index| self.at(index).is_some())
+            .map(|index| self.id(index))
+    }
+
+    #[inline]
+    pub(super) fn id(&self, index: u32) -> BodyId {
+        BodyId { index, generation: self.tickets[index as usize].generation }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, index: u32) {
+        prefetch(self.summaries.as_ptr().wrapping_add(index as usize));
+    }
+
+    pub(super) fn user(&self, index: u32) -> u64 {
+        self.users[index as usize]
+    }
+
+    #[inline]
+    pub(super) fn at(&self, index: u32) -> Option<&Body> {
+        self.places[index as usize].as_ref()
+    }
+
+    #[inline]
+    pub(super) fn get(&self, id: BodyId) -> Result<&Body, Error> {
+        let stale = || {
+            Error::new(
+                ErrorKind::Stale,
+                "body",
+                format_args!(
+                    "body {} (generation {}) has been removed, or is of another world",
+                    id.index, id.generation
+                ),
+            )
+        };
+        self.ticket(id).and_then(|_| self.at(id.index)).ok_or_else(stale)
+    }
+
+    #[inline(always)]
+    fn ticket(&self, id: BodyId) -> Option<&Ticket> {
+        self.tickets
+            .get(id.index as usize)
+            .filter(|ticket| ticket.is_taken && ticket.generation == id.generation)
+    }
+
+    /// Whether the body is there and can take the pose, as far as shows without reading it.
+    #[inline(always)]
+    pub(super) fn surely_takes(&self, id: BodyId, pose: &Pose) -> bool {
+        self.ticket(id).is_some_and(|ticket| ticket.is_modest) & pose.is_modest()
+    }
+
+    pub(super) fn insert(&mut self, body: Body) -> Result<BodyId, Error> {
+        let index = self.free.pop().unwrap_or(self.places.len() as u32);
+        if index as usize == self.places.len() {
+            if self.places.len() == MAX_ITEMS {
+                return Err(Error::new(
+                    ErrorKind::Limit,
+                    "shape",
+                    format_args!("the world is at its limit of {MAX_ITEMS} bodies"),
+                ));
+            }
+            self.summaries.push(Summary::VACANT);
+            self.tickets.push(Ticket {
+                generation: NonZeroU32::MIN,
+                is_taken: false,
+                is_modest: false,
+            });
+            self.users.push(0);
+            self.places.push(None);
+        }
+        self.places[index as usize] = Some(body);
+        self.summaries[index as usize].state = State::New;
+        self.tickets[index as usize].is_taken = true;
+        self.count += 1;
+        self.change(index, |_| ());
+        Ok(self.id(index))
+    }
+
+    pub(super) fn change(&mut self, index: u32, edit: impl FnOnce(&mut Body)) {
+        let Some(body) = &mut self.places[index as usize] else { return };
+        edit(body);
+        self.summaries[index as usize].renew(body);
+        self.tickets[index as usize].is_modest = body.shape.is_modest();
+        self.users[index as usize] = body.options.user;
+        self.mark_changed(index);
+    }
+
+    /// Sets poses that have been checked, and fills `moves`.
+    pub(super) fn set_poses(&mut self, ids: &[BodyId], poses: &[Pose], moves: &mut Moves) {
+        Places { first: 0, bodies: &mut self.places, summaries: &mut self.summaries }
+            .set_poses(ids, poses, moves);
+        self.changed.append(&mut moves.newly_changed);
+    }
+
+    #[inline(always)]
+    pub(super) fn mark_changed(&mut self, index: u32) {
+        if !std::mem::replace(&mut self.summaries[index as usize].has_changed, true) {
+            self.changed.push(index);
+        }
+    }
+
+    /// A place that collisions may name is not used again until the next update has ended them.
+    pub(super) fn remove(&mut self, index: u32) {
+        self.mark_changed(index);
+        self.places[index as usize] = None;
+        self.tickets[index as usize].is_taken = false;
+        self.count -= 1;
+        match &mut self.summaries[index as usize].state {
+            State::New => self.release(index),
+            state => *state = State::Leaving,
+        }
+    }
+
+    /// A place whose generations have run out is never used again.
+    fn release(&mut self, index: u32) {
+        let ticket = &mut self.tickets[index as usize];
+        self.summaries[index as usize].state = State::Free;
+        if let Some(next) = ticket.generation.checked_add(1) {
+            ticket.generation = next;
+            self.free.push(index);
+        }
+    }
+
+    pub(super) fn finish_update(&mut self) {
+        let mut changed = std::mem::take(&mut self.changed);
+        for index in changed.drain(..) {
+            let summary = &mut self.summaries[index as usize];
+            summary.has_changed = false;
+            match summary.state {
+                State::New => summary.state = State::Known,
+                State::Leaving => self.release(index),
+                State::Known | State::Free => {}
+            }
+        }
+        self.changed = changed;
+    }
+}
