@@ -53,6 +53,7 @@ export class Body<User = unknown> extends Posed {
   /** @internal */ readonly generation: number;
   /** @internal */ settings: Required<BodyOptions>;
   /** @internal */ isRemoved = false;
+  /** @internal */ updatesBefore = 0;
 
   /** @internal */
   constructor(world: Handle, index: number, generation: number, settings: Required<BodyOptions>) {

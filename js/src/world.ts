@@ -52,6 +52,7 @@ export class World<User = unknown> {
   private leaving: Body<User>[] = [];
   private lastEvents: WorldEvent<User>[] = [];
   private count = 0;
+  private updates = 0;
 
   constructor() {
     begin();
@@ -79,6 +80,7 @@ export class World<User = unknown> {
     putOptions(settings);
     call(wasm.world_insert);
     const body = new Body<User>(this.handle, take(), take(), settings);
+    body.updatesBefore = this.updates;
     this.places[body.index] = body;
     this.count++;
     return body;
@@ -89,7 +91,9 @@ export class World<User = unknown> {
     this.beginWith(body);
     call(wasm.world_remove);
     body.isRemoved = true;
-    this.leaving.push(body);
+    // No collision can name a body that no update has seen.
+    if (body.updatesBefore === this.updates) this.places[body.index] = undefined;
+    else this.leaving.push(body);
     this.count--;
   }
 
@@ -129,10 +133,9 @@ export class World<User = unknown> {
       kind: takeFlag() ? 'started' : 'stopped',
       bodies: [this.takeBody(), this.takeBody()],
     }));
-    for (const body of this.leaving) {
-      if (this.places[body.index] === body) this.places[body.index] = undefined;
-    }
+    for (const body of this.leaving) this.places[body.index] = undefined;
     this.leaving = [];
+    this.updates++;
   }
 
   /** The collisions that started or stopped at the last update. */

@@ -171,6 +171,19 @@ test('a bad object is named each time, and works once it is mended', () => {
   expectRefusal(() => scene.bounds(crate), 'type', 'Mesh "crate": shape is "cube"');
   expectRefusal(() => scene.intersects(other, undefined), 'type', 'b is undefined');
   expectRefusal(() => world.refresh(named(box(1))), 'stale', 'Mesh "crate": it has not been added');
+  expectRefusal(() => new scene.Character(other, world, { up: [0, 0, 0] }), 'number', 'up is zero');
+  expectRefusal(
+    () => world.castRay(new THREE.Raycaster(undefined, undefined, 2, 1)),
+    'number',
+    'near is 2',
+  );
+  const uploaded = named(box(1));
+  [uploaded.material, uploaded.geometry.attributes.position.array] = [[null], null];
+  expectRefusal(
+    () => scene.bounds(uploaded),
+    'type',
+    'Mesh "crate": its positions are on the GPU only',
+  );
   world.dispose();
   expectRefusal(() => world.update(), 'stale', 'the world has been disposed');
 });
@@ -207,6 +220,19 @@ test('a geometry that is collected frees its tree', async () => {
   await collect();
   spy.onCall = undefined;
   expect([freed, scene.intersects(probe, probe)]).toEqual([100, true]);
+});
+
+test('a world that is never updated lets go of what was removed', async () => {
+  const world = new scene.World();
+  const held = Array.from({ length: 50 }, () => {
+    const object = box(1);
+    world.add(object);
+    return new WeakRef(object);
+  });
+  world.remove(world.objects());
+  await new Promise((done) => setTimeout(done));
+  globalThis.gc();
+  expect([held.filter((each) => each.deref()), world.objects()]).toEqual([[], []]);
 });
 
 test('results outlive the growth of memory', () => {

@@ -237,3 +237,65 @@ test('a platform carries a model that has a turned and scaled parent', () => {
   expect(hero.walk([0, 0, 0], 1 / 60).ground.object).toBe(platform);
   expectClose([hero.height, ...model.getWorldPosition(new THREE.Vector3())], [1, 3, 1.11, 0], 0.01);
 });
+
+test("a world's sweep leaves a floor that it has sunk into by rounding, and never hits the mover", () => {
+  const [floor, cube, wall] = [box([9, 0.1, 9], 0, -0.05), box(0.3, 0, 0.15), box(1, 4, 0.6)];
+  const many = new THREE.InstancedMesh(wall.geometry, wall.material, 2);
+  [-6, -3].forEach((x, at) => many.setMatrixAt(at, new THREE.Matrix4().makeTranslation(x, 5, 0)));
+  const world = new World().add([floor, cube, wall, many]);
+  for (const mover of [cube, [cube], { object: cube }]) {
+    expect(world.sweep(mover, [0, 1, 0])).toBeNull();
+    expect(world.sweep(mover, [9, 0.01, 0]).b.object).toBe(wall);
+    expect(world.sweep(mover, [9, 0.01, 0], { except: [wall, many] })).toBeNull();
+  }
+  const first = { object: many, instanceId: 0 };
+  expect([world.sweep(first, [4, 0, 0]).fraction, world.intersecting(first)]).toEqual([0.5, []]);
+  expect([
+    world.nearest([-3, 5, 0], { except: many }).object,
+    world.nearest([-3, 5, 0]).object,
+  ]).toEqual([floor, many]);
+  expect(intersects([wall], new THREE.Scene().add(wall, many))).toBe(false);
+});
+
+test('static objects have no events between them, and a listener that throws loses no event', () => {
+  const [a, b, c] = ['a', 'b', 'c'].map((name) => named(name, box(1)));
+  const world = new World().add([a, b], { static: true }).add(a, { layer: 2 });
+  expect([frame(world), world.collisions()]).toEqual([[], []]);
+  let heard = 0;
+  world.add(c).addEventListener('started', () => {
+    throw new Error(`listener ${++heard}`);
+  });
+  expect(() => world.update()).toThrow('listener 1');
+  expect([heard, frame(world.remove(c))]).toEqual([2, ['stopped a c', 'stopped b c']]);
+});
+
+test('a character is neither pushed nor enlarged by what it holds', () => {
+  const [model, sword, range] = [box([0.6, 2, 0.6], 0, 1.01), box([1, 0.1, 0.1], 0.5), box(9)];
+  const world = new World()
+    .add([box([40, 1, 40], 0, -0.5), model.add(sword, range), sword])
+    .add(range, { sensor: true });
+  const hero = new Character(model, world);
+  walk(hero, [0, 0, 0], 1);
+  expectClose([hero.radius, ...model.position], [0.3, 0, 1.01, 0], 0.003);
+  expect(world.nearest([1.5, 1, 0]).object).toBe(sword);
+});
+
+test('a camera that is added sets off sensors with its capsule, and jumps on a parent that moves', () => {
+  const [deck, camera] = [
+    box([40, 1, 40], 0, -0.5),
+    named('camera', new THREE.PerspectiveCamera()),
+  ];
+  const ship = new THREE.Group().add(deck, camera);
+  const world = new World()
+    .add([deck, camera])
+    .add(named('gate', box(0.5, 3, 0.3)), { sensor: true });
+  camera.position.y = 2;
+  const [hero, events] = [new Character(camera, world), []];
+  walk(hero, [3, 0, 0], 2, () =>
+    events.push(...frame(world).filter((event) => event.includes('camera'))),
+  );
+  expect(events).toEqual(['started camera gate', 'stopped camera gate']);
+  ship.position.z += 0.1;
+  hero.walk([0, 0, 0], 0.01, true);
+  expect(hero.verticalSpeed).toBeGreaterThan(4);
+});

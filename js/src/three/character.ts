@@ -6,13 +6,14 @@ import {
 } from '../character.js';
 import { TangereError, checkKeys, wrongType } from '../error.js';
 import { inRange, vector } from '../put.js';
+import { Shape } from '../shape.js';
 import type { Vec3Like } from '../types.js';
 import { blame } from './blame.js';
 import { checkObject } from './collider.js';
-import { type Member, memberOf } from './members.js';
-import type { Part } from './parts.js';
+import { type Entry, type Member, type Members, memberOf } from './members.js';
+import { type Part, Pieces } from './parts.js';
 import { place, placeWithParents } from './place.js';
-import { bounds } from './queries.js';
+import type { Tree } from './trees.js';
 import { checkMatrix } from './walk.js';
 import { World } from './world.js';
 
@@ -72,7 +73,9 @@ export class Character {
   private isGrounded = false;
   /** Where the last move left the object in the world. */
   private readonly left = new Vector3(NaN, NaN, NaN);
+  private readonly leftInParent = new Vector3();
   private ownBody: unknown;
+  private tree: Tree | undefined;
 
   constructor(object: Object3D, world: World, options: CharacterOptions = {}) {
     checkObject(object, 'object');
@@ -81,7 +84,9 @@ export class Character {
     this.object = object;
     this.world = world;
     this.upward = new Vector3(...vector(options.up ?? [0, 1, 0], 'up')).normalize();
-    const { radius, height, elevation } = measure(object, this.upward, options);
+    if (this.upward.length() === 0)
+      throw new TangereError('number', 'up is zero, but it must give a direction', 'up');
+    const { radius, height, elevation } = measure(object, world, this.upward, options);
     this.capsule = Capsule.capsule(radius, height);
     this.capsule.setOptions(
       Object.fromEntries(Object.entries(options).filter(([key]) => !OWN_KEYS.includes(key))),
@@ -89,7 +94,10 @@ export class Character {
     this.elevation = finite(elevation, 'elevation');
     this.gravity = finite(options.gravity ?? 9.81, 'gravity');
     this.jumpHeight = finite(options.jumpHeight ?? 1, 'jumpHeight');
-    world.members.walkers.add(object);
+    world.members.walkers.set(object, (hasMeshes) =>
+      hasMeshes && !isCamera(object) ? undefined : this.asBody(),
+    );
+    world.members.entries.get(object)?.read();
     world.members.readAround([object]);
   }
 
@@ -143,8 +151,9 @@ export class Character {
 
   /** Moves as far along a displacement in world space as the world allows, with no gravity. */
   moveBy(displacement: Vec3Like): Move {
-    this.prepare();
-    const { grounded, ground, hits } = this.capsule.moveBy(this.world.members.core, displacement);
+    const { grounded, ground, hits } = this.inWorld((core) =>
+      this.capsule.moveBy(core, displacement),
+    );
     this.isGrounded = grounded;
     this.lead();
     return { grounded, ground: ground && describe(ground), hits: hits.map(describe) };
@@ -152,9 +161,9 @@ export class Character {
 
   /** Crouches or stands up, and a camera's eyes go with it. It returns false where there is no room. */
   setHeight(height: number): boolean {
-    this.prepare();
     const before = this.height;
-    if (!this.capsule.setHeight(this.world.members.core, height)) return false;
+    if (!this.inWorld((core) => this.capsule.setHeight(core, height))) return false;
+    if (height !== before) this.tree = undefined;
     if (isCamera(this.object)) this.elevation += height - before;
     this.lead();
     return true;
@@ -166,14 +175,27 @@ export class Character {
     this.capsule.dispose();
   }
 
-  private prepare(): void {
+  /** It passes through itself, and through what it holds. */
+  private inWorld<T>(work: (core: Members['core']) => T): T {
+    const { members } = this.world;
     this.follow();
-    const { members, autoRefresh } = this.world;
-    if (autoRefresh) members.readMoving();
-    members.send(false);
-    const ownBody = this.world.bodyOf(this.object);
-    if (ownBody !== this.ownBody) this.capsule.setOptions({ ownBody: ownBody ?? null });
-    this.ownBody = ownBody;
+    this.world.catchUp();
+    const own: Entry[] = [];
+    this.object.traverse((held) => {
+      const entry = members.entries.get(held);
+      if (entry !== undefined) own.push(entry);
+    });
+    return members.without(own, (ownBody) => {
+      if (ownBody !== this.ownBody) this.capsule.setOptions({ ownBody: ownBody ?? null });
+      this.ownBody = ownBody;
+      return work(members.core);
+    });
+  }
+
+  private asBody(): [Tree, Matrix4] {
+    this.follow();
+    this.tree ??= { shape: Shape.capsule(this.radius, this.height), drawn: undefined };
+    return [this.tree, new Matrix4().fromArray(this.capsule.pose.elements)];
   }
 
   /** Puts the capsule where the object is, if something else has moved that. */
@@ -185,7 +207,11 @@ export class Character {
     this.capsule.setPosition(
       scratch.addScaledVector(this.upward, this.height / 2 - this.elevation),
     );
+    // A parent that moves only carries it.
+    if (this.leftInParent.equals(scratch.setFromMatrixPosition(this.object.matrix))) return;
+    this.leftInParent.copy(scratch);
     this.isGrounded = false;
+    this.verticalSpeed = Math.max(this.verticalSpeed, 0);
   }
 
   /** Puts the object where the capsule is. */
@@ -207,6 +233,7 @@ export class Character {
     object.matrixWorldNeedsUpdate = true;
     place(object);
     this.left.setFromMatrixPosition(object.matrixWorld);
+    this.leftInParent.setFromMatrixPosition(object.matrix);
   }
 }
 
@@ -216,10 +243,13 @@ function isCamera(object: Object3D): boolean {
 
 function measure(
   object: Object3D,
+  world: World,
   up: Vector3,
   given: CharacterOptions,
 ): Record<'radius' | 'height' | 'elevation', number> {
-  const box = isCamera(object) ? null : bounds(object);
+  // What it holds may have been added by itself, as a sensor far larger than it is.
+  const pieces = isCamera(object) ? undefined : new Pieces(object, 'object', world.objects());
+  const box = pieces?.isEmpty === false ? pieces.bounds() : null;
   const size = new Vector3(...(box?.size ?? [0.8, 1.8, 0.8]));
   const tall = box ? size.dot(new Vector3(Math.abs(up.x), Math.abs(up.y), Math.abs(up.z))) : size.y;
   const height = given.height ?? Math.max(tall, 2 * (given.radius ?? 0));

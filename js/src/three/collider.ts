@@ -13,7 +13,7 @@ export interface Collider {
   readonly shape?: 'mesh' | 'box' | 'sphere' | 'capsule' | 'hull';
   /**
    * Whether closed geometry has an inside, here and in all below. By default it has, unless its
-   * material is `BackSide`. Open geometry is always a surface.
+   * material is `BackSide`. Open geometry is always a surface, and a fitted shape never is.
    */
   readonly solid?: boolean;
   /** Leaves it and all below it out of the groups that it is in. */

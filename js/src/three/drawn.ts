@@ -48,6 +48,8 @@ function seeRange(watch: Watch, start: number, end: number): void {
 export function readDrawn(watch: Watch, { index, attributes }: BufferGeometry): Drawn {
   const ranges = withoutRepeats(watch.values.slice(FIRST_RANGE) as number[]);
   const vertexCount = attributes.position.count;
+  if (index !== null && !(index as Partial<typeof index>).array)
+    throw new TangereError('type', 'its index is on the GPU only, and cannot be read');
   const triangles = new Uint32Array(
     ranges.reduce((sum, edge, at) => (at % 2 === 0 ? sum - edge : sum + edge), 0),
   );

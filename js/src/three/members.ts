@@ -14,6 +14,7 @@ export type Unit = Map<Unit, number>;
 
 /** A mesh or instance, as its body was last told of it. */
 export interface Member {
+  readonly entry: Entry;
   readonly part: Part;
   readonly unit: Unit;
   readonly body: Body<Member>;
@@ -48,6 +49,8 @@ export class Entry implements Visitor {
     this.readings++;
     this.seen = 0;
     walk(this.root, this);
+    const capsule = this.all.walkers.get(this.root)?.(this.seen > 0);
+    if (capsule !== undefined) this.visit(this.root, -1, ...capsule);
     if (this.seen !== this.count) this.removeWhere((member) => member.seenAt !== this.readings);
   }
 
@@ -74,9 +77,16 @@ export class Entry implements Visitor {
     this.seen++;
   }
 
-  *bodies(): Generator<Body<Member>> {
+  anyBody(): Body<Member> | undefined {
     for (const list of this.members.values())
-      for (const member of list) if (member) yield member.body;
+      for (const member of list) if (member) return member.body;
+    return undefined;
+  }
+
+  apply(options: BodyOptions): void {
+    for (const list of this.members.values()) {
+      for (const member of list) if (member) this.all.core.setOptions(member.body, options);
+    }
   }
 
   removeWhere(isGone: (member: Member) => boolean): void {
@@ -100,6 +110,7 @@ export class Entry implements Visitor {
       throw blame(object, error, instance);
     }
     const member: Member = {
+      entry: this,
       part: partOf(this.root, object, instance),
       unit: instance < 0 ? this.unit : new Map<Unit, number>(),
       body,
@@ -120,8 +131,11 @@ export class Entry implements Visitor {
 export class Members {
   readonly core = new World<Member>();
   readonly entries = new Map<Object3D, Entry>();
-  /** The objects of characters, which are no part of the level that they may be children of. */
-  readonly walkers = new WeakSet<Object3D>();
+  /**
+   * The objects of characters, which are no part of the level that they may be children of. Each
+   * gives its capsule, if that is to stand for the object.
+   */
+  readonly walkers = new WeakMap<Object3D, (hasMeshes: boolean) => [Tree, Matrix4] | undefined>();
   /** Those whose bodies do not know of their new poses yet. */
   moved: Member[] = [];
   private poses = new Float64Array(0);
@@ -136,6 +150,18 @@ export class Members {
 
   readMoving(): void {
     for (const entry of this.entries.values()) if (!entry.isStatic) entry.read();
+  }
+
+  /** Does some work that is to leave entries out. It gets a body whose group stands for one of them. */
+  without<T>(entries: readonly Entry[], work: (except: Body<Member> | undefined) => T): T {
+    const grouped = entries.find(({ options }) => options.group !== 0);
+    const rest = entries.filter((entry) => entry !== grouped);
+    for (const entry of rest) entry.apply({ layer: 0 });
+    try {
+      return work(grouped?.anyBody());
+    } finally {
+      for (const entry of rest) entry.apply(entry.options);
+    }
   }
 
   /** Gives the bodies their new poses, in one call, which with `update` also finds the collisions. */

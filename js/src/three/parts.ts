@@ -75,12 +75,14 @@ export class Pieces extends Posed implements Visitor {
   private root!: Object3D;
   private readonly target: Target;
   private readonly other: Target | undefined;
+  private readonly others: Set<unknown> | undefined;
 
   /** Where `other` is inside the target, it is left out: a player does not collide with itself in the scene. */
   constructor(target: Target, name: string, other?: Target) {
     super();
     this.target = target;
     this.other = other;
+    this.others = Array.isArray(other) ? new Set(other) : undefined;
     if (!Array.isArray(target)) this.add(target as Object3D | PartLike, name);
     else {
       (target as (Object3D | PartLike)[]).forEach((each, at) => {
@@ -93,8 +95,12 @@ export class Pieces extends Posed implements Visitor {
     return this.all.length === 0;
   }
 
+  has(part: Part): boolean {
+    return this.all.some(({ object, instance }) => isPart(part, object, instance));
+  }
+
   skips(object: Object3D): boolean {
-    return object === this.other;
+    return object === this.other || this.others?.has(object) === true;
   }
 
   visit(object: Object3D, instance: number, tree: Tree, matrix: Matrix4): void {

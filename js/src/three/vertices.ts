@@ -76,7 +76,7 @@ export function readVertices(
   deformation: Deformation | undefined,
 ): Float64Array {
   const { position, skinIndex, skinWeight } = geometry.attributes;
-  if (!('array' in position)) {
+  if (!(position as Partial<Attribute>).array) {
     throw new TangereError('type', 'its positions are on the GPU only, and cannot be read');
   }
   const numbers = new Float64Array(3 * used.length);

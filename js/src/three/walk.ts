@@ -96,8 +96,11 @@ function isCoarse(levels: LOD['levels'], child: Object3D): boolean {
   return levels.findIndex((level) => level.object === child) > 0;
 }
 
-function isInsideOut(material: Material | Material[]): boolean {
-  return Array.isArray(material) ? material.every(isInsideOut) : material.side === BackSide;
+/** A list may have gaps, whose groups are not drawn. */
+function isInsideOut(material: Material | null | undefined | Material[]): boolean {
+  return Array.isArray(material)
+    ? material.filter(Boolean).every(isInsideOut)
+    : material?.side === BackSide;
 }
 
 function visitMesh(mesh: Mesh, form: Form, visitor: Visitor, only: number | undefined): void {
@@ -162,6 +165,12 @@ const groupFits = new WeakMap<Object3D, { collider: Collider; tree: Tree }>();
 function fitGroup(group: Object3D, collider: Collider, form: Form): Tree | undefined {
   const before = groupFits.get(group);
   if (before?.collider === collider) return before.tree;
+  if (group.matrixWorld.determinant() === 0) {
+    throw blame(
+      group,
+      new TangereError('number', 'a shape cannot be fitted while it is scaled flat'),
+    );
+  }
   const points: number[] = [];
   const [toGroup, point] = [group.matrixWorld.clone().invert(), new Vector3()];
   walk(group, {

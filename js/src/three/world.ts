@@ -10,12 +10,13 @@ import { blame } from './blame.js';
 import { checkObject } from './collider.js';
 import { Entry, type Member, Members, memberOf } from './members.js';
 import { type Part, Pieces, type Spot, type Target, spotOn } from './parts.js';
-import type { SweepHit } from './queries.js';
+import { type SweepHit, sweep } from './queries.js';
 import { type RayHit, describeHit } from './ray-hit.js';
 
 /** How an object takes part in a world. */
 export interface ObjectOptions {
-  /** It is read now, and again only by `refresh(object)`, so a large level costs nothing a frame. */
+  /** It is read now, and again only by `refresh(object)`, so a large level costs nothing a frame.
+   * Two static objects have no events. */
   readonly static?: boolean;
   /** A sensor has events, but characters pass through it, and queries do by default. */
   readonly sensor?: boolean;
@@ -33,8 +34,8 @@ export interface Filter {
   readonly mask?: number;
   /** Whether sensors count. */
   readonly sensors?: boolean;
-  /** An added object to leave out, such as the one that is asking. */
-  readonly except?: Object3D | undefined;
+  /** Added objects to leave out, such as the one that is asking. */
+  readonly except?: Object3D | readonly Object3D[] | undefined;
 }
 
 /** The same, for a ray. */
@@ -72,14 +73,14 @@ export class World extends EventDispatcher<WorldEventMap> {
   readonly members = new Members();
   private groups = 0;
 
-  /** Adds objects, each with all that is in it, now or later. Adding one again changes its options. */
+  /** Adds objects, each with all that is in it, now or later. Adding one again changes the options that are given. */
   add(objects: Object3D | readonly Object3D[], options: ObjectOptions = {}): this {
     checkKeys('options', options, ['static', 'sensor', 'fast', 'layer', 'mask']);
-    const { static: isStatic = false, ...rest } = options;
+    const { static: isStatic, ...rest } = options;
     const settings = changedOptions(DEFAULT_OPTIONS, rest);
-    const { entries, core } = this.members;
+    const { entries } = this.members;
     const list = this.listOf(objects);
-    flag(isStatic, 'static');
+    flag(isStatic ?? false, 'static');
 
     const added = new Set(list.filter((object) => !entries.has(object)));
     for (const object of added) {
@@ -87,7 +88,7 @@ export class World extends EventDispatcher<WorldEventMap> {
         'isInstancedMesh' in object || 'isBatchedMesh' in object
           ? 0
           : (this.groups = (this.groups % 0xffffffff) + 1);
-      entries.set(object, new Entry(this.members, object, { ...settings, group }, isStatic));
+      entries.set(object, new Entry(this.members, object, { ...settings, group }, false));
     }
     try {
       for (const object of list) entries.get(object)?.read();
@@ -96,10 +97,9 @@ export class World extends EventDispatcher<WorldEventMap> {
       throw error;
     }
     for (const entry of list.map((object) => entries.get(object) as Entry)) {
-      entry.isStatic = isStatic;
+      entry.isStatic = isStatic ?? entry.isStatic;
       if (added.has(entry.root)) continue;
-      entry.options = { ...settings, group: entry.options.group };
-      for (const body of entry.bodies()) core.setOptions(body, entry.options);
+      entry.apply((entry.options = changedOptions(entry.options, rest)));
     }
     this.members.readAround(added);
     return this;
@@ -145,18 +145,30 @@ export class World extends EventDispatcher<WorldEventMap> {
       for (const event of events) {
         if (event.kind !== kind) continue;
         const [a, b] = [memberOf(event.bodies[0]), memberOf(event.bodies[1])];
-        if (countTouch(a, b, step)) found.push({ a: a.part, b: b.part });
+        if (countTouch(a, b, step) && !areStatic(a, b)) found.push({ a: a.part, b: b.part });
       }
     }
-    for (const { a, b } of stopped) this.dispatchEvent({ type: 'stopped', a, b });
-    for (const { a, b } of started) this.dispatchEvent({ type: 'started', a, b });
+    // A listener that throws must not cost the others their events, or starts and stops would not pair up.
+    const thrown: unknown[] = [];
+    for (const [type, collisions] of [
+      ['stopped', stopped],
+      ['started', started],
+    ] as const) {
+      for (const { a, b } of collisions) {
+        try {
+          this.dispatchEvent({ type, a, b });
+        } catch (error) {
+          thrown.push(error);
+        }
+      }
+    }
+    if (thrown.length > 0) throw thrown[0];
   }
 
   /** Every pair of meshes or instances that collided at the last update. `contact(a, b)` says how. */
   collisions(): Collision[] {
-    return this.members.core
-      .collisions()
-      .map(([a, b]) => ({ a: memberOf(a).part, b: memberOf(b).part }));
+    const pairs = this.members.core.collisions().map((bodies) => bodies.map(memberOf));
+    return pairs.filter(([a, b]) => !areStatic(a, b)).map(([a, b]) => ({ a: a.part, b: b.part }));
   }
 
   /** The nearest hit of a `Ray`, or of a `Raycaster` between its `near` and `far`. */
@@ -168,52 +180,49 @@ export class World extends EventDispatcher<WorldEventMap> {
     } = (ray as Partial<Raycaster> | undefined) ?? {};
     if ((line as Ray | undefined)?.origin === undefined)
       throw wrongType('ray', ray, 'a Raycaster or a Ray');
-    const { core } = this.members;
-    const bodies = this.prepare(filter, RAY_FILTER_KEYS);
     const direction = vector(line.direction, 'direction');
     const length = Math.sqrt(direction[0] ** 2 + direction[1] ** 2 + direction[2] ** 2);
-    core.handle.begin();
-    putVector(
-      near === 0 || length === 0 ? line.origin : line.at(near / length, new Vector3()),
-      'origin',
-    );
-    putVector(direction, 'direction');
-    putNumber((far - near) / length, 'far');
-    put(Number(flag(filter?.frontFacesOnly ?? false, 'frontFacesOnly')));
-    core.putFilter(bodies);
-    call(wasm.world_cast_ray);
-    if (!takeFlag()) return null;
-    const member = memberOf(core.takeBody());
-    const hit = takeRayHit();
-    return describeHit(member, hit, near + hit.t * length);
+    if (!(near <= far))
+      throw new TangereError('number', `near is ${near}, but far is ${far}`, 'ray');
+    return this.query(filter, RAY_FILTER_KEYS, (core, bodies) => {
+      core.handle.begin();
+      putVector(
+        near === 0 || length === 0 ? line.origin : line.at(near / length, new Vector3()),
+        'origin',
+      );
+      putVector(direction, 'direction');
+      putNumber((far - near) / length, 'far');
+      put(Number(flag(filter?.frontFacesOnly ?? false, 'frontFacesOnly')));
+      core.putFilter(bodies);
+      call(wasm.world_cast_ray);
+      if (!takeFlag()) return null;
+      const member = memberOf(core.takeBody());
+      const hit = takeRayHit();
+      return describeHit(member, hit, near + hit.t * length);
+    });
   }
 
-  /** What a target first hits on a straight move. If it was added, it does not hit itself. */
+  /** What a target first hits on a straight move, as `sweep` has it. It does not hit itself. */
   sweep(target: Target, motion: Vec3Like, filter?: Filter): SweepHit | null {
-    const bodies = this.prepare(this.without(target, filter));
-    const [pieces, checked] = [new Pieces(target, 'target'), vector(motion, 'motion')];
-    const hit = pieces.isEmpty ? null : this.members.core.sweep(pieces, checked, bodies);
-    if (hit === null) return null;
-    const { fraction, point, normal, triangles } = hit;
-    const { part, tree } = memberOf(hit.body);
-    const [a, b] = [
-      pieces.spot(hit.pieces[0], triangles[0], point),
-      spotOn(part, tree, triangles[1], point),
-    ];
-    return { fraction, point: new Vector3(...point), normal: new Vector3(...normal), a, b };
+    const move = new Vector3(...vector(motion, 'motion'));
+    const onTheWay = this.partsNear(target, filter, (core, pieces, bodies) => {
+      const start = pieces.bounds();
+      const [min, max] = [start.min, start.max].map((corner) => new Vector3(...corner).add(move));
+      return core.intersectingAabb(start.union({ min, max }), bodies);
+    });
+    return sweep(target, move, onTheWay);
   }
 
-  /** The meshes and instances that a target intersects. If it was added, its own are left out. */
+  /** The meshes and instances that a target intersects, other than its own. */
   intersecting(target: Target, filter?: Filter): Part[] {
-    const bodies = this.prepare(this.without(target, filter));
-    const pieces = new Pieces(target, 'target');
-    const found = pieces.isEmpty ? [] : this.members.core.intersecting(pieces, bodies);
-    return found.map((body) => memberOf(body).part);
+    return this.partsNear(target, filter, (core, pieces, bodies) =>
+      core.intersecting(pieces, bodies),
+    );
   }
 
   /** The place that is nearest to a point, unless the world is empty. */
   nearest(point: Vec3Like, filter?: Filter): (Spot & { distance: number }) | null {
-    const found = this.members.core.nearest(point, this.prepare(filter));
+    const found = this.query(filter, FILTER_KEYS, (core, bodies) => core.nearest(point, bodies));
     if (found === null) return null;
     const { part, tree } = memberOf(found.body);
     return { ...spotOn(part, tree, found.triangle, found.point), distance: found.distance };
@@ -222,33 +231,43 @@ export class World extends EventDispatcher<WorldEventMap> {
   /** Frees it now, not when it is collected. Its objects and their geometries are untouched. */
   dispose(): void {
     this.members.entries.clear();
+    this.members.moved = [];
     this.members.core.dispose();
   }
 
-  /** @internal One of an object's bodies, which stands for all since they are a group. */
-  bodyOf(object: Object3D): Body | undefined {
-    const entry = this.members.entries.get(object);
-    if (entry?.options.group === 0) {
-      throw blame(
-        object,
-        new TangereError('type', 'its instances cannot be left out as one: use a mask'),
-      );
-    }
-    return entry?.bodies().next().value as Body | undefined;
-  }
-
-  private without(target: Target, filter: Filter = {}): Filter {
-    const group = this.members.entries.get(target as Object3D)?.options.group ?? 0;
-    return group === 0 ? filter : { except: target as Object3D, ...filter };
-  }
-
-  private prepare(filter: Filter | undefined, keys = FILTER_KEYS): BodyFilter | undefined {
+  /** @internal Catches up with the objects before a query. */
+  catchUp(): void {
     if (this.autoRefresh) this.members.readMoving();
     this.members.send(false);
-    if (filter === undefined) return undefined;
+  }
+
+  private partsNear(
+    target: Target,
+    filter: Filter | undefined,
+    find: (core: Members['core'], pieces: Pieces, bodies: BodyFilter | undefined) => Body<Member>[],
+  ): Part[] {
+    return this.query(filter, FILTER_KEYS, (core, bodies) => {
+      const pieces = new Pieces(target, 'target');
+      const found = pieces.isEmpty ? [] : find(core, pieces, bodies);
+      return found
+        .map((body) => memberOf(body).part)
+        .filter((part) => part.root !== target && !pieces.has(part));
+    });
+  }
+
+  private query<T>(
+    filter: Filter | undefined,
+    keys: string[],
+    ask: (core: Members['core'], bodies: BodyFilter | undefined) => T,
+  ): T {
+    this.catchUp();
+    if (filter === undefined) return ask(this.members.core, undefined);
     checkKeys('filter', filter, keys);
-    const { mask = -1, sensors = false, except } = filter;
-    return { mask, sensors, except: except && this.bodyOf(this.entryOf(except).root) };
+    const { mask = -1, sensors = false, except: objects = [] } = filter;
+    const entries = this.listOf(objects).map((object) => this.entryOf(object));
+    return this.members.without(entries, (except) =>
+      ask(this.members.core, { mask, sensors, except }),
+    );
   }
 
   private entryOf(object: Object3D): Entry {
@@ -277,4 +296,8 @@ function countTouch(a: Member, b: Member, step: 1 | -1): boolean {
     b.unit.set(a.unit, count);
   }
   return count === (step === 1 ? 1 : 0);
+}
+
+function areStatic(a: Member, b: Member): boolean {
+  return a.entry.isStatic && b.entry.isStatic;
 }
