@@ -1,6 +1,7 @@
 #include <embree3/rtcore.h>
 
 #include <algorithm>
+#include <algorithm>
 #include <limits>
 #include <vector>
 
@@ -50,16 +51,38 @@ struct Rays : Model {
   explicit Rays(const Input &input) : Model(input), rays(input.queries, input.queries + 6 * input.query_count) {}
   ~Rays() { rtcReleaseScene(scene); }
 
+  RTCRayHit query(std::size_t i) const {
+    const float *at = &rays[6 * i];
+    RTCRayHit made;
+    made.ray = {at[0], at[1], at[2], 0, at[3], at[4], at[5], 0, std::numeric_limits<float>::infinity(), ~0u, 0, 0};
+    made.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+    return made;
+  }
+
   void run(double *answers) const {
     RTCIntersectContext context;
     rtcInitIntersectContext(&context);
     for (std::size_t i = 0; i < rays.size() / 6; ++i) {
-      const float *at = &rays[6 * i];
-      RTCRayHit query;
-      query.ray = {at[0], at[1], at[2], 0, at[3], at[4], at[5], 0, std::numeric_limits<float>::infinity(), ~0u, 0, 0};
-      query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-      rtcIntersect1(scene, &context, &query);
-      answers[i] = query.ray.tfar;
+      RTCRayHit one = query(i);
+      rtcIntersect1(scene, &context, &one);
+      answers[i] = one.ray.tfar;
+    }
+  }
+};
+
+// The same through the stream call, which is Embree's batch.
+struct RayStream : Rays {
+  using Rays::Rays;
+
+  void run(double *answers) const {  // cppcheck-suppress duplInheritedMember
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    std::vector<RTCRayHit> block(256);
+    for (std::size_t start = 0; start < rays.size() / 6; start += block.size()) {
+      const std::size_t count = std::min(block.size(), rays.size() / 6 - start);
+      for (std::size_t i = 0; i < count; ++i) block[i] = query(start + i);
+      rtcIntersect1M(scene, &context, block.data(), static_cast<unsigned>(count), sizeof(RTCRayHit));
+      for (std::size_t i = 0; i < count; ++i) answers[start + i] = block[i].ray.tfar;
     }
   }
 };
@@ -68,3 +91,4 @@ struct Rays : Model {
 
 EXPORT_ROW(build, Build)
 EXPORT_ROW(rays, Rays)
+EXPORT_ROW(ray_stream, RayStream)

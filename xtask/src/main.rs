@@ -2,6 +2,7 @@
 
 mod bench;
 mod c;
+mod chart;
 mod files;
 mod fuzz;
 mod install;
@@ -21,6 +22,7 @@ usage: cargo xtask test [PART]...              check the format, lint, and run a
        cargo xtask dist c                      lay out the C library in dist/c
        cargo xtask header                      generate tangere.h anew
        cargo xtask api                         record new public Rust and TypeScript items in api/
+       cargo xtask chart                       draw the figures of docs/performance.md anew
        cargo xtask same-bits                   compare results on AVX2, SSE2, Arm and WebAssembly
        cargo xtask fuzz FORMAT SECONDS         fuzz a file reader: obj, stl, ply, off or gltf
        cargo xtask bench [ROW]... [OPTION]...  time tangere beside its peers (--help lists the rows)";
@@ -35,6 +37,7 @@ fn main() -> ExitCode {
         ["dist", "c"] => c::dist(),
         ["header"] => c::update_header(),
         ["api"] => surface::record(),
+        ["chart"] => chart::draw(),
         ["same-bits"] => same_bits::compare(),
         ["fuzz", format, seconds] => fuzz::reader(format, seconds),
         _ => Err(USAGE.into()),

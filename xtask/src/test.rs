@@ -44,6 +44,7 @@ fn lint() -> Outcome {
         "--quiet --error-exitcode=1 --enable=warning,performance,portability --inline-suppr bench/peers",
     )?;
     crate::surface::guard_rust(crate::surface::Additions::Refuse)?;
+    crate::chart::check()?;
     crate::c::lint()?;
     crate::fuzz::lint()?;
     lint_with("shellcheck", ".ci/run")?;

@@ -26,6 +26,7 @@ pub const ROWS: &[Row] = &[
     Row { name: "mesh-distance", goal: "4× FCL", uses_threads: false, run: meshes::distance },
     Row { name: "self", goal: "4× CGAL", uses_threads: true, run: meshes::self_intersections },
     Row { name: "rays", goal: "1.1× Embree", uses_threads: true, run: probes::rays },
+    Row { name: "leaks", goal: "no ray leaks", uses_threads: false, run: probes::leaks },
     Row { name: "points", goal: "3× parry", uses_threads: true, run: probes::points },
     Row { name: "build", goal: "1.5× Embree, at most 100 bytes a triangle", uses_threads: true, run: meshes::build },
     Row { name: "box-contacts", goal: "3× parry", uses_threads: false, run: contacts::boxes },

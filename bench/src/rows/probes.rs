@@ -1,8 +1,8 @@
 //! Rays and points against a mesh.
 
-use tangere::{ClosestPoint, Pose, Ray, RayHit, batch};
+use tangere::{ClosestPoint, Pose, Ray, RayHit, Shape, batch};
 
-use crate::inputs::{Model, Point, Random};
+use crate::inputs::{Model, Point, Random, data_file};
 use crate::native::EMBREE;
 use crate::parry::with_each_parry;
 use crate::race::{Race, Setup, each, number};
@@ -19,32 +19,68 @@ pub fn rays(setup: &Setup) -> Vec<Race> {
         Ray::new(origin, [0, 1, 2].map(|axis| target[axis] - origin[axis]))
     };
     let rays: Vec<Ray> = (0..1_000_000).map(|_| ray()).collect();
+    let title = format!("{} incoherent rays at {} triangles", rays.len(), model.triangles.len());
+    vec![race_rays(Race::new(title, rays.len(), 1e-4), model, &rays, setup.with_peers)]
+}
+
+/// From inside a closed model at every vertex and every edge's midpoint. Any finite `t` is right,
+/// so the answers that differ are the rays that leaked.
+pub fn leaks(setup: &Setup) -> Vec<Race> {
+    let race = |name: &str| {
+        let model = Model::load(&data_file(&format!("meshes/{name}"))?).ok()?;
+        let (solid, mut random) =
+            (Shape::solid(&model.vertices, &model.triangles).ok()?, Random::new());
+        let bounds = model.bounds();
+        let is_well_inside = |point: &Point| {
+            solid.at(Pose::IDENTITY).signed_distance(*point) < -0.02 * model.diagonal()
+        };
+        let origin = std::iter::repeat_with(|| random.around(&bounds, 1.0)).find(is_well_inside)?;
+        let edges = model
+            .triangles
+            .iter()
+            .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
+            .filter(|[from, to]| from < to);
+        let corners = (0..model.vertices.len() as u32).map(|vertex| [vertex; 2]);
+        let ray = |ends: [u32; 2]| {
+            let [a, b] = ends.map(|end| model.vertices[end as usize]);
+            Ray::new(origin, [0, 1, 2].map(|axis| (a[axis] + b[axis]) / 2.0 - origin[axis]))
+        };
+        let rays: Vec<Ray> = corners.chain(edges).map(ray).collect();
+        let mut race = race_rays(
+            Race::new(format!("from inside {name}"), rays.len(), f64::MAX),
+            &model,
+            &rays,
+            setup.with_peers,
+        );
+        let leaked =
+            rays.iter().filter(|ray| !solid.at(Pose::IDENTITY).intersects_ray(ray)).count();
+        race.note(format!("tangere leaks {leaked} of {}", rays.len()));
+        Some(race)
+    };
+    let races: Vec<Race> = ["spot.obj", "fandisk.obj"].into_iter().filter_map(race).collect();
+    if races.is_empty() {
+        println!("  skipped: it needs meshes/spot.obj and meshes/fandisk.obj in TANGERE_DATA");
+    }
+    races
+}
+
+fn race_rays(mut race: Race, model: &Model, rays: &[Ray], with_peers: bool) -> Race {
     let shape = model.mesh();
     let posed = shape.at(Pose::IDENTITY);
     let t = |hit: &Option<RayHit>| hit.map_or(f64::INFINITY, |hit| hit.t);
-
-    let mut race = Race::new(
-        format!("{} incoherent rays at {} triangles", rays.len(), model.triangles.len()),
-        rays.len(),
-        1e-4,
-    );
     race.ours(
         "tangere, as a batch",
-        |hits| batch::cast_rays(&posed, &rays, hits).expect("valid"),
+        |hits| batch::cast_rays(&posed, rays, hits).expect("valid"),
         t,
     );
-    race.ours("tangere, singly", each(&rays, |ray| t(&posed.cast_ray(ray))), number);
-    if setup.with_peers {
+    race.ours("tangere, singly", each(rays, |ray| t(&posed.cast_ray(ray))), number);
+    if with_peers {
         let flat = |ray: &Ray| {
             std::array::from_fn::<f64, 6, _>(|at| [ray.origin(), ray.direction()][at / 3][at % 3])
         };
-        EMBREE.enter(
-            &mut race,
-            "Embree (robust, high quality)",
-            "rays",
-            model,
-            &rays.iter().map(flat).collect::<Vec<_>>(),
-        );
+        let flat: Vec<_> = rays.iter().map(flat).collect();
+        EMBREE.enter(&mut race, "Embree (robust), singly", "rays", model, &flat);
+        EMBREE.enter(&mut race, "Embree (robust), a stream", "ray_stream", model, &flat);
         with_each_parry!(name, parry, convert => {
             use parry::math::Real;
             use parry::query::{Ray, RayCast};
@@ -53,7 +89,7 @@ pub fn rays(setup: &Setup) -> Vec<Race> {
             race.peer(name, each(&rays, |ray| mesh.cast_local_ray(ray, Real::MAX, false).unwrap_or(Real::INFINITY)), number);
         });
     }
-    vec![race]
+    race
 }
 
 /// In a box half as large again as the mesh's.
