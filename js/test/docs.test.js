@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from './support/helpers.js';
+import { ROOT, deck } from './support/helpers.js';
 
 function blocksOf(page) {
   const text = readFileSync(join(ROOT, page), 'utf8');
@@ -39,31 +39,10 @@ test.each(['README.md', 'js/README.md', 'docs/three.md', 'docs/javascript.md'])(
 test('the first walk takes under ten lines, and walks and jumps in a glTF level', () => {
   const walk = blocksOf('docs/three.md').find(isWalk);
   expect(walk.trim().split('\n').filter(Boolean).length).toBeLessThan(10);
-  const corners = Buffer.from(new Float32Array([-99, 0, -99, 0, 0, 99, 99, 0, -99]).buffer);
-  const gltf = {
-    asset: { version: '2.0' },
-    scenes: [{ nodes: [0] }],
-    nodes: [{ mesh: 0 }],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
-    accessors: [
-      {
-        bufferView: 0,
-        componentType: 5126,
-        count: 3,
-        type: 'VEC3',
-        min: [-99, 0, -99],
-        max: [99, 0, 99],
-      },
-    ],
-    bufferViews: [{ buffer: 0, byteLength: 36 }],
-    buffers: [
-      { uri: `data:application/octet-stream;base64,${corners.toString('base64')}`, byteLength: 36 },
-    ],
-  };
   const given = `
     import { DefaultLoadingManager, PerspectiveCamera, Scene, Vector3 } from 'three';
     globalThis.ProgressEvent = class extends Event {};
-    DefaultLoadingManager.setURLModifier((url) => url === 'level.glb' ? 'data:;base64,${btoa(JSON.stringify(gltf))}' : url);
+    DefaultLoadingManager.setURLModifier((url) => url === 'level.glb' ? 'data:;base64,${btoa(deck(99, 0).gltf)}' : url);
     const [scene, camera, keys] = [new Scene(), new PerspectiveCamera(), { KeyW: true }];
     const timer = { update: () => timer, getDelta: () => 0.02 };
     const renderer = { render() {}, setAnimationLoop(step) { renderer.step = step; } };

@@ -1,7 +1,7 @@
 //! `cargo xtask test`.
 
 use crate::install;
-use crate::shell::{Outcome, cargo, data_folder, in_root, run};
+use crate::shell::{Outcome, cargo, data_folder, in_root, root, run};
 
 type Part = (&'static str, fn() -> Outcome);
 
@@ -63,9 +63,9 @@ fn lint_with(linter: &str, arguments: &str) -> Outcome {
 
 fn rust() -> Outcome {
     run(&mut cargo("test --locked --workspace"))?;
+    // The tests have built these.
     for example in ["game_loop", "walk"] {
-        run(cargo("run --locked --quiet --package tangere --features parallel --example")
-            .arg(example))?;
+        run(&mut in_root(root().join("target/debug/examples").join(example), ""))?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createServer } from 'vite';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { launch, open, screenshot } from '../support/browser.js';
-import { CUBE } from '../support/helpers.js';
+import { CUBE, deck } from '../support/helpers.js';
 
 let server, browser, page, errors;
 
@@ -118,29 +118,8 @@ test('the character climbs the stairs, is stopped by a wall, and walks in a drop
     mimeType: 'application/octet-stream',
     buffer: Buffer.from(content),
   });
-  const gltf = {
-    asset: { version: '2.0' },
-    scenes: [{ nodes: [0] }],
-    nodes: [{ name: 'deck', mesh: 0, translation: [0, 2, 0] }],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
-    accessors: [
-      {
-        bufferView: 0,
-        componentType: 5126,
-        count: 3,
-        type: 'VEC3',
-        min: [-9, 0, -9],
-        max: [9, 0, 9],
-      },
-    ],
-    bufferViews: [{ buffer: 0, byteLength: 36 }],
-    buffers: [{ uri: 'deck.bin', byteLength: 36 }],
-  };
-  const corners = new Float32Array([-9, 0, -9, 0, 0, 9, 9, 0, -9]).buffer;
-  await page.setInputFiles('input', [
-    file('deck.bin', corners),
-    file('deck.gltf', JSON.stringify(gltf)),
-  ]);
+  const { gltf, corners } = deck(9, 2, 'deck.bin');
+  await page.setInputFiles('input', [file('deck.bin', corners), file('deck.gltf', gltf)]);
   await until(position).toEqual([0, 2.91, 0]);
   await page.setInputFiles('input', file('notes.txt', 'hello'));
   await until(() => figure('Level')).toContain('none of these is a .glb');

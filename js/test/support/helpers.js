@@ -63,3 +63,26 @@ export function spyOnModule() {
   };
   return spy;
 }
+
+/** A glTF of one level triangle that reaches `reach` from its middle, and its buffer, which is at `uri` or else inline. */
+export function deck(reach, height, uri) {
+  const corners = Buffer.from(
+    new Float32Array([-reach, 0, -reach, 0, 0, reach, reach, 0, -reach]).buffer,
+  );
+  const [min, max] = [-reach, reach].map((end) => [end, 0, end]);
+  const gltf = {
+    asset: { version: '2.0' },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0, translation: [0, height, 0] }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: 'VEC3', min, max }],
+    bufferViews: [{ buffer: 0, byteLength: 36 }],
+    buffers: [
+      {
+        uri: uri ?? `data:application/octet-stream;base64,${corners.toString('base64')}`,
+        byteLength: 36,
+      },
+    ],
+  };
+  return { gltf: JSON.stringify(gltf), corners };
+}

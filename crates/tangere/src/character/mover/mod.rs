@@ -2,8 +2,11 @@
 //!
 //! Going across and going down are apart so that gravity does not slide it down gentle slopes.
 
+mod carrying;
+mod steps;
+
 use super::options::CharacterOptions;
-use super::surroundings::{Capsule, Scope, Surroundings, Touch};
+use super::surroundings::{Capsule, Surroundings, Touch};
 use crate::math::pose::Pose;
 use crate::math::sort::sort_by;
 use crate::math::{Lanes, Vec3};
@@ -13,10 +16,6 @@ use crate::world::queries::Filter;
 
 /// How often one pass may be turned by a new surface.
 const MAX_TURNS: usize = 8;
-
-/// In radii: the longest move that climbs a step in one go. It is shorter than any usable stair's tread.
-const STRIDE: f64 = 1.0 / 3.0;
-const MAX_STRIDES: usize = 48;
 
 /// In skins: nearer than this, the capsule is pushed back out to a whole skin.
 const TOO_NEAR: f64 = 0.65;
@@ -78,60 +77,6 @@ impl<'a> Mover<'a> {
         self.nearby.cast(self.position, motion) == 1.0
     }
 
-    /// Goes along with the body underfoot, and ahead of any that has run into the capsule.
-    pub(super) fn follow_moving_bodies(
-        &mut self,
-        neighbors: &[(BodyId, Pose)],
-        ground: Option<Touch>,
-    ) {
-        let start = self.position;
-        for is_ground_turn in [true, false] {
-            for &(body, before) in neighbors {
-                let underfoot = ground.filter(|ground| ground.body == body);
-                let now = self.nearby.world.body(body).map_or(before, |posed| posed.pose);
-                if now == before || underfoot.is_some() != is_ground_turn {
-                    continue;
-                }
-                let anchor = underfoot.map_or(start, |ground| ground.point);
-                let local = before.linear.inverse_or_stand_in().apply(anchor - before.translation);
-                let carried = (now.translation - before.translation)
-                    + (now.linear.apply(local) - before.linear.apply(local));
-                let shove =
-                    if is_ground_turn { carried } else { self.shove(body, start + carried) };
-                if shove.in_range() && shove != Vec3::ZERO {
-                    self.within(Scope::WithoutGroupOf(body), |mover| {
-                        mover.slide(shove, Pass::Free)
-                    });
-                }
-            }
-        }
-    }
-
-    /// Seen from a body that has moved, the capsule came from `from`. Sliding from there to where it
-    /// is now, against that body alone, shows where the body has pushed it.
-    fn shove(&mut self, body: BodyId, from: Vec3) -> Vec3 {
-        let here = self.position;
-        self.position = from;
-        let pushed = self.within(Scope::Only(body), |mover| {
-            mover.slide(here - from, Pass::Free);
-            std::mem::replace(&mut mover.position, here)
-        });
-        if (pushed - here).length() > NEGLIGIBLE * self.options.skin {
-            pushed - here
-        } else {
-            Vec3::ZERO
-        }
-    }
-
-    fn within<R>(&mut self, scope: Scope, work: impl FnOnce(&mut Self) -> R) -> R {
-        self.nearby.scope = scope;
-        self.go_to(self.position);
-        let result = work(self);
-        self.nearby.scope = Scope::All;
-        self.go_to(self.position);
-        result
-    }
-
     fn least_gap(&self) -> f64 {
         self.touches.iter().fold(f64::INFINITY, |least, touch| touch.gap.lesser(least))
     }
@@ -187,7 +132,7 @@ impl<'a> Mover<'a> {
         let earlier_hits = self.hits.len();
         self.slide(across, Pass::Across);
         if let Some(footing) = footing.filter(|footing| self.meets_step(across, footing.point)) {
-            if across.length() > STRIDE * self.nearby.capsule.radius {
+            if across.length() > steps::STRIDE * self.nearby.capsule.radius {
                 self.hits.truncate(earlier_hits);
                 self.climb_in_strides(start, across);
             } else {
@@ -222,7 +167,7 @@ impl<'a> Mover<'a> {
         let share = self.nearby.cast(from, motion);
         self.go_to(from + motion * share);
         #[cfg(test)]
-        super::trail::note(from, self.position);
+        crate::character::trail::note(from, self.position);
         share
     }
 
@@ -263,62 +208,6 @@ impl<'a> Mover<'a> {
 
     fn is_within_a_step(&self, point: Vec3, footing: Vec3) -> bool {
         (point - footing).dot(self.up) <= self.options.step_height + 1e-3 * self.options.skin
-    }
-
-    /// Whether something low has been in the way.
-    fn meets_step(&self, across: Vec3, footing: Vec3) -> bool {
-        self.hits.iter().any(|hit| {
-            hit.normal.dot(self.up) < self.level_enough
-                && hit.normal.dot(across) < 0.0
-                && self.is_within_a_step(hit.point, footing)
-        })
-    }
-
-    /// Makes a move again in short pieces. As one, it would land several stairs up, which is too high.
-    fn climb_in_strides(&mut self, start: Vec3, across: Vec3) {
-        self.go_to(start);
-        // In a passage that leaves it less than its skin, it may go on for as long as that gets no worse.
-        let least_allowed = (0.9 * self.least_gap()).lesser(TOO_NEAR * self.options.skin);
-        let (stride, mut rest) = (STRIDE * self.nearby.capsule.radius / across.length(), 1.0);
-        for strides_left in (0..MAX_STRIDES).rev() {
-            let share = if strides_left == 0 { rest } else { stride.lesser(rest) };
-            let (start, footing) = (self.position, self.ground());
-            self.slide(across * share, Pass::Across);
-            if let Some(footing) = footing.filter(|footing| self.meets_step(across, footing.point))
-            {
-                self.step_up(start, across * share, footing.point);
-            }
-            rest -= share;
-            let has_moved = self.position != start;
-            // Each stride may use up some of the skin.
-            self.push_out();
-            if rest == 0.0 || !has_moved || self.least_gap() < least_allowed {
-                return;
-            }
-            // Rounding the edge of a stair lifts it off the ground.
-            if footing.is_some() && self.ground().is_none() {
-                self.land_within(self.options.snap_distance);
-            }
-        }
-    }
-
-    /// Tries going up, across and down, and keeps that if it gets further than the slide that it
-    /// has just made, and lands on ground no more than a step above `footing`.
-    fn step_up(&mut self, start: Vec3, across: Vec3, footing: Vec3) {
-        let CharacterOptions { step_height, skin, .. } = *self.options;
-        let (slid, up) = (self.position, self.up);
-        let hits = std::mem::take(&mut self.hits);
-        let lift = (footing - self.foot(start)).dot(up).greater(0.0) + step_height;
-        let lift = lift * self.advance(start, up * lift);
-        self.slide(across, Pass::Across);
-        let gain = (self.position - slid).dot(across);
-        let landing = (gain > 1e-3 * across.length_squared())
-            .then(|| self.land_within(lift + 2.0 * skin))
-            .flatten();
-        if !landing.is_some_and(|ground| self.is_within_a_step(ground.point, footing)) {
-            self.go_to(slid);
-            self.hits = hits;
-        }
     }
 
     /// Goes straight down to ground within `distance`, or else stays where it is.
