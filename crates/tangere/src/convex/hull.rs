@@ -129,8 +129,14 @@ impl Hull {
     /// The vertex that is furthest along a direction; the lowest of equals.
     #[inline]
     pub(crate) fn furthest(&self, direction: Vec3) -> u32 {
+        dispatch!(simd => self.furthest_in(simd, direction))
+    }
+
+    /// The same, for a caller that has chosen the instruction set.
+    #[inline(always)]
+    pub(super) fn furthest_in<S: Simd>(&self, simd: S, direction: Vec3) -> u32 {
         match &self.tree {
-            None => dispatch!(simd => self.scan(simd, direction)),
+            None => self.scan(simd, direction),
             Some(tree) => self.search(tree, direction),
         }
     }

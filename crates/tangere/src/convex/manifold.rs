@@ -286,22 +286,27 @@ fn apart(a: &Spot, b: &Spot) -> f64 {
 /// Four of the spots that cover a large area. They are chosen by place and not by depth, which
 /// rounding would reshuffle in a resting contact, and a near tie goes to the earlier.
 fn spread(spots: &[Spot], normal: Vec3) -> ArrayVec<Spot, 4> {
-    let best_by = |score: &dyn Fn(&Spot) -> f64| {
-        let scored = spots.iter().map(|spot| (spot, score(spot)));
-        *scored
-            .reduce(|best, next| if next.1 > best.1 + 1e-3 * best.1.abs() { next } else { best })
-            .map_or(&spots[0], |best| best.0)
-    };
-    let first = best_by(&|spot| apart(spot, &spots[0]));
-    let second = best_by(&|spot| apart(spot, &first));
+    let first = best_by(spots, |spot| apart(spot, &spots[0]));
+    let second = best_by(spots, |spot| apart(spot, first));
     let across = normal.cross(second.points[0] - first.points[0]);
-    let [left, right] = [across, -across]
-        .map(|across| best_by(&|spot| across.dot(spot.points[0] - first.points[0])));
+    let left = best_by(spots, |spot| across.dot(spot.points[0] - first.points[0]));
+    let right = best_by(spots, |spot| -across.dot(spot.points[0] - first.points[0]));
     let mut kept = ArrayVec::<Spot, 4>::new();
     for spot in [first, second, left, right] {
         if kept.iter().all(|other| other.features != spot.features) {
-            kept.push(spot);
+            kept.push(*spot);
         }
     }
     kept
+}
+
+#[inline(always)]
+fn best_by(spots: &[Spot], score: impl Fn(&Spot) -> f64) -> &Spot {
+    let (mut best, mut to_beat) = (0, f64::NEG_INFINITY);
+    for (at, score) in spots.iter().map(score).enumerate() {
+        let is_better = score > to_beat;
+        best = select_unpredictable(is_better, at, best);
+        to_beat = [to_beat, score + 1e-3 * score.abs()][usize::from(is_better)];
+    }
+    &spots[best]
 }

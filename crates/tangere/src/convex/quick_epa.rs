@@ -10,6 +10,7 @@ use fearless_simd::{Simd, SimdFrom, f64x4};
 
 use super::epa::{Penetration, witness};
 use super::pair::Pair;
+use super::piece::{Core, Piece};
 use super::simplex::Vertex;
 use crate::math::simd::dispatch;
 use crate::math::vector::each_axis;
@@ -47,7 +48,7 @@ fn search<S: Simd>(simd: S, pair: &Pair) -> Option<Penetration> {
     for apex in 4..=MAX_VERTICES {
         let face = surface.nearest(simd);
         let normal = each_axis!(all = Vec3::new(&surface.normals.x, &surface.normals.y, &surface.normals.z) => all[face]);
-        let vertex = pair.support(normal);
+        let vertex = support(simd, pair, normal);
         let (depth, at_least) = (vertex.point.dot(normal), surface.heights[face]);
         if depth < clear {
             return None;
@@ -65,6 +66,20 @@ fn search<S: Simd>(simd: S, pair: &Pair) -> Option<Penetration> {
         surface.replace(simd, seen, apex as u8)?;
     }
     None
+}
+
+/// [`Pair::support`], with the search of a hull in line, so that those of two overlap.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn support<S: Simd>(simd: S, pair: &Pair, direction: Vec3) -> Vertex {
+    let (on_first, on_second) =
+        (furthest(simd, pair.first, direction), furthest(simd, pair.second, -direction));
+    Vertex { point: (on_first - on_second) - pair.offset, on_first }
+}
+
+#[inline(always)]
+fn furthest<S: Simd>(simd: S, piece: &Piece, direction: Vec3) -> Vec3 {
+    let Core::Hull(hull) = piece.core else { return piece.support(direction) };
+    piece.axes.apply(hull.offset(hull.furthest_in(simd, piece.axes.transposed().apply(direction))))
 }
 
 #[inline(always)]
@@ -103,7 +118,7 @@ impl Surface {
             count: 4,
         };
         for (vertex, direction) in surface.vertices.iter_mut().zip(directions) {
-            *vertex = pair.support(direction);
+            *vertex = support(simd, pair, direction);
             if vertex.point.dot(direction) < clear {
                 return None;
             }

@@ -87,7 +87,7 @@ impl Posed<'_> {
     ) {
         match self.view() {
             View::Mesh(mesh) if mesh.mesh.suits_convoy(points.len()) => {
-                mesh.closest_on_surface_to_each(points, &mut |at, closest| {
+                mesh.closest_on_surface_to_each(points, |at, closest| {
                     let point = Vec3::of(points[at]);
                     let is_inside = mesh.locate_in_solid(point) == Location::Inside;
                     let closest = if is_inside { ClosestPoint::itself(point) } else { closest };

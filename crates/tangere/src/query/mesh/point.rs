@@ -102,16 +102,20 @@ impl PosedMesh<'_> {
                 Continue(probe.limit(squared.sqrt()))
             })
         });
-        self.settle(point, triangle, nearest, squared)
+        self.settle(
+            triangle,
+            Nearest { first: point, second: nearest, distance_squared: squared },
+            self.doubt(),
+        )
     }
 
     /// [`Self::closest_on_surface`] for each of a convoy of points. The mesh must suit one.
     pub(crate) fn closest_on_surface_to_each(
         &self,
         points: &[[f64; 3]],
-        found: &mut dyn FnMut(usize, ClosestPoint),
+        mut found: impl FnMut(usize, ClosestPoint),
     ) {
-        let frame = self.frame();
+        let (frame, doubt) = (self.frame(), self.doubt());
         let mut best = [(f64::INFINITY, 0); CONVOY];
         dispatch!(simd => {
             let mut probes = ArrayVec::<_, CONVOY>::new();
@@ -134,10 +138,10 @@ impl PosedMesh<'_> {
             });
             let winners: [Stop; CONVOY] = std::array::from_fn(|query| [query as u32, best[query].1]);
             for four in winners[..points.len()].chunks(4) {
-                let nearest = self.nearest_in_lanes(simd, points, four).second;
+                let nearest = self.nearest_in_lanes(simd, points, four);
                 for (lane, &[query, id]) in four.iter().enumerate() {
                     let query = query as usize;
-                    found(query, self.settle(Vec3::of(points[query]), id, nearest.lane(lane % 4), best[query].0));
+                    found(query, self.settle(id, nearest.lane(lane % 4), doubt));
                 }
             }
         });
@@ -160,19 +164,28 @@ impl PosedMesh<'_> {
         )
     }
 
-    /// The result, given the nearest triangle, its nearest point and the squared distance to that.
+    /// How far off the surface rounding can leave a point that is on it.
     #[inline]
-    fn settle(&self, point: Vec3, triangle: u32, nearest: Vec3, squared: f64) -> ClosestPoint {
-        let distance = gap(squared);
-        // Rounding can leave a point that is on the surface a little off it.
+    fn doubt(&self) -> f64 {
         let Aabb { min, max } = self.mesh.bounds;
-        let scale =
-            (self.pose.linear.abs().apply(max.max(-min)) + self.pose.translation.abs()).largest();
-        if distance <= scale * 1e-9 + f64::MIN_POSITIVE
+        let reach = self.pose.linear.abs().apply(max.max(-min)) + self.pose.translation.abs();
+        reach.largest() * 1e-9 + f64::MIN_POSITIVE
+    }
+
+    /// The result, given the nearest triangle and its nearest point.
+    #[inline(always)]
+    fn settle(&self, triangle: u32, nearest: Nearest, doubt: f64) -> ClosestPoint {
+        let (point, distance) = (nearest.first, gap(nearest.distance_squared));
+        if distance <= doubt
             && let Some(triangle) = self.triangle_under(point)
         {
             return ClosestPoint { triangle: Some(triangle), ..ClosestPoint::itself(point) };
         }
-        ClosestPoint { point: nearest.array(), distance, piece: None, triangle: Some(triangle) }
+        ClosestPoint {
+            point: nearest.second.array(),
+            distance,
+            piece: None,
+            triangle: Some(triangle),
+        }
     }
 }
