@@ -8,7 +8,7 @@ use super::posed::turning_sweep;
 use super::results::*;
 use super::shape::tangere_posed;
 use super::status::tangere_status;
-use crate::boundary::arrays::{Rays, Values, fill_by_batch, try_fill};
+use crate::boundary::arrays::{Rays, Values, fill_by_batch, fill_by_blocks, try_fill};
 use crate::boundary::buffer::Buffer;
 use crate::boundary::door::enter;
 use crate::boundary::failure::Outcome;
@@ -204,9 +204,11 @@ pub unsafe extern "C" fn tangere_closest_to_points(
     points: tangere_vertices,
     closest: *mut tangere_closest_point,
 ) -> tangere_status {
-    answer_each!(closest, take!(points as Points), {
-        let posed = take!(posed as Posed);
-        move |&point| posed.closest_point(point)
+    enter(|| {
+        let (posed, points) = (take!(posed as Posed), take!(points as Points));
+        fill_by_blocks("closest", closest, &points, |points, closest| {
+            batch::closest_points(&posed, points, closest)
+        })
     })
 }
 
@@ -231,9 +233,9 @@ pub unsafe extern "C" fn tangere_cast_rays(
     options: *const tangere_ray_options,
     hits: *mut tangere_ray_hit,
 ) -> tangere_status {
-    answer_each!(hits, Rays::new(rays, options)?, {
-        let posed = take!(posed as Posed);
-        move |ray| posed.cast_ray(ray)
+    enter(|| {
+        let (posed, rays) = (take!(posed as Posed), Rays::new(rays, options)?);
+        fill_by_blocks("hits", hits, &rays, |rays, hits| batch::cast_rays(&posed, rays, hits))
     })
 }
 

@@ -82,6 +82,30 @@ pub(crate) unsafe fn try_fill<S: Source, C>(
     Ok(())
 }
 
+/// As [`fill`], by one of the library's batches on a shape, which is faster than its single calls.
+pub(crate) unsafe fn fill_by_blocks<S: Source, C, R: Copy + Default + Into<C>>(
+    name: &'static str,
+    results: *mut C,
+    source: &S,
+    batch: impl Fn(&[S::Item], &mut [R]) -> Result<(), Error>,
+) -> Outcome {
+    /// As many as the library takes down a tree together.
+    const LENGTH: usize = 64;
+    let results = output(name, results, source)?;
+    let (mut items, mut found) =
+        (Vec::with_capacity(results.count.min(LENGTH)), [R::default(); LENGTH]);
+    for start in (0..results.count).step_by(LENGTH) {
+        let range = start..results.count.min(start + LENGTH);
+        items.clear();
+        for index in range.clone() {
+            items.push(source.item(index)?);
+        }
+        batch(&items, &mut found[..items.len()])?;
+        range.zip(&found).for_each(|(index, &result)| results.write(index, result.into()));
+    }
+    Ok(())
+}
+
 /// Fills `hits` by one of the library's batches.
 pub(crate) unsafe fn fill_by_batch<'a, A: Batched, B: Batched>(
     hits: *mut bool,
