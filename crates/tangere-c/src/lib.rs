@@ -1,4 +1,4 @@
-//! tangere as a C library. `include/tangere.h` is generated from the `api` module, comments and all.
+//! tangere as a C library. `include/tangere.h` is generated from `types` and `api`, comments and all.
 //!
 //! # Safety
 //! Every function has the one contract that the top of the header states: a pointer is null, or it
@@ -14,6 +14,9 @@
 
 #[cfg(panic = "abort")]
 compile_error!("the C library turns panics into statuses, which needs `panic = \"unwind\"`");
+
+// Each module uses only those above it.
+pub mod types;
 
 #[macro_use]
 mod boundary;

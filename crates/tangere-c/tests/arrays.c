@@ -123,8 +123,8 @@ static void worlds_agree(const tangere_ray_options *options) {
        tangere_world_cast_ray(world, item(1, 2, i), options, &filter, &one));
   SAME(tangere_sweep_hit, tangere_world_sweeps(world, shapes[0], buffer(1, 1), COUNT, &filter, all),
        tangere_world_sweep(world, shapes[0] + i, item(1, 1, i), &filter, &one));
-  SAME(tangere_closest_point, tangere_world_nearest_to_points(world, buffer(1, 1), &filter, all),
-       tangere_world_nearest(world, item(1, 1, i), &filter, &one));
+  SAME(tangere_closest_point, tangere_world_closest_to_points(world, buffer(1, 1), &filter, all),
+       tangere_world_closest_point(world, item(1, 1, i), &filter, &one));
   tangere_world_destroy(world);
 }
 
@@ -136,8 +136,8 @@ static void bad_buffers_are_refused(void) {
   OK(tangere_triangles_contain_points(ONE(data, 3), DOUBLES(NULL, 0), NULL));
   FAILS(POINTER, "b is null", tangere_triangles_intersect(two, DOUBLES(NULL, 6), hits));
   FAILS(LENGTH, "stride of b is 23", tangere_triangles_intersect(two, (tangere_vertices){data, 6, 23, TANGERE_F64}, hits));
-  FAILS(UNKNOWN, "scalar type of b is 0", tangere_triangles_intersect(two, (tangere_vertices){data, 6, 0, 0}, hits));
-  FAILS(UNKNOWN, "scalar type of b is 99", tangere_triangles_intersect(two, (tangere_vertices){data, 6, 0, 99}, hits));
+  FAILS(UNSUPPORTED, "scalar type of b is 0", tangere_triangles_intersect(two, (tangere_vertices){data, 6, 0, 0}, hits));
+  FAILS(UNSUPPORTED, "scalar type of b is 99", tangere_triangles_intersect(two, (tangere_vertices){data, 6, 0, 99}, hits));
   FAILS(LENGTH, "b overflows", tangere_triangles_intersect(two, DOUBLES(data, SIZE_MAX), hits));
   FAILS(LENGTH, "b overflows", tangere_triangles_intersect(two, (tangere_vertices){data, 6, SIZE_MAX / 8, TANGERE_F32}, hits));
   FAILS(LENGTH, "a has 2 items, but b has 1", tangere_triangles_intersect(two, DOUBLES(data, 3), hits));

@@ -28,7 +28,7 @@ static void a_newer_caller_is_served_unless_it_uses_new_options(void) {
   OK(tangere_triangle_cast_ray(FLOOR, down, &newer.known, &seen));
   CHECK(seen.t == 4);
   newer.later = 1;
-  FAILS(UNKNOWN, "does not have", tangere_triangle_cast_ray(FLOOR, down, &newer.known, &seen));
+  FAILS(UNSUPPORTED, "does not have", tangere_triangle_cast_ray(FLOOR, down, &newer.known, &seen));
 }
 
 static void single_arguments_need_no_alignment(void) {

@@ -62,7 +62,7 @@ static void bad_shapes_are_refused(void) {
   CHECK(blames("vertices", -1));
   FAILS(NUMBER, "vertices[2] has z", tangere_shape_fit_cuboid(DOUBLES(bad, 3), &shape));
   FAILS(POINTER, "vertices is null", tangere_shape_fit_sphere(DOUBLES(NULL, 3), &shape));
-  FAILS(UNKNOWN, "scalar type of vertices", tangere_shape_fit_capsule(ONE(bad, 1), &shape));
+  FAILS(UNSUPPORTED, "scalar type of vertices", tangere_shape_fit_capsule(ONE(bad, 1), &shape));
   FAILS(SHAPE, "solid", tangere_shape_rounded(cube, 1, &shape));
   FAILS(POINTER, "not a handle", tangere_shape_clone((tangere_shape *)((char *)cube + 1), &shape));
   CHECK(shape == cube);
@@ -117,7 +117,7 @@ static void bad_meshes_are_refused(void) {
   CHECK(blames("triangles", 2));
   FAILS(OPEN, "edge", tangere_shape_solid(corners, (tangere_indices){CUBE_INDICES, 33, TANGERE_U32}, &shape));
   FAILS(LENGTH, "middle of triangle 2", tangere_shape_mesh(corners, NO_INDICES, &shape));
-  FAILS(UNKNOWN, "of triangles is 0", tangere_shape_mesh(corners, (tangere_indices){CUBE_INDICES, 36, 0}, &shape));
+  FAILS(UNSUPPORTED, "of triangles is 0", tangere_shape_mesh(corners, (tangere_indices){CUBE_INDICES, 36, 0}, &shape));
   FAILS(POINTER, "triangles is null", tangere_shape_mesh(corners, (tangere_indices){NULL, 3, TANGERE_U16}, &shape));
   FAILS(EMPTY, "triangle", tangere_shape_mesh(corners, (tangere_indices){NULL, 0, TANGERE_U16}, &shape));
   FAILS(LENGTH, "overflows", tangere_shape_mesh(corners, (tangere_indices){CUBE_INDICES, SIZE_MAX, TANGERE_U32}, &shape));
@@ -176,6 +176,9 @@ static void heightfields_have_holes(void) {
   FAILS(INDEX, "no triangle 2", tangere_shape_triangle_at(shape, 2, triangle));
   FAILS(LENGTH, "overflows", tangere_shape_heightfield(heights, TANGERE_F32, SIZE_MAX, 2, size, NULL, &shape));
   FAILS(EMPTY, "2 heights each way", tangere_shape_heightfield(heights, TANGERE_F32, 0, 2, size, holes, &shape));
+  CHECK(blames("columns", -1));
+  FAILS(EMPTY, "rows is 1", tangere_shape_heightfield(heights, TANGERE_F32, 3, 1, size, NULL, &shape));
+  CHECK(blames("rows", -1));
   FAILS(NUMBER, "heights[3]", tangere_shape_heightfield(V(0, 0, 0, NAN), TANGERE_F64, 2, 2, size, NULL, &shape));
   tangere_shape_destroy(shape);
 }

@@ -211,7 +211,7 @@ static void row_vector_matrices_pass_as_they_are(void) {
   OK(tangere_pose_transform_point(pose, row, point));
   CHECK(are_near(point, expected, 3));
   FAILS(NUMBER, "elements 12 to 14", tangere_pose_from_matrix(transposed, TANGERE_F32, pose));
-  FAILS(UNKNOWN, "scalar type of matrix is 3", tangere_pose_from_matrix(rows, TANGERE_U16, pose));
+  FAILS(UNSUPPORTED, "scalar type of matrix is 3", tangere_pose_from_matrix(rows, TANGERE_U16, pose));
 }
 
 void test_values(void) {

@@ -175,7 +175,7 @@ static void queries_obey_filters(Scene scene, const tangere_shape *ball) {
   OK(tangere_world_sweep(world, POSED(ball, -5, 0, 0), V(16, 0, 0), &filter, &impact));
   CHECK(impact.hit && impact.body == scene.coin);
   NEAR(impact.fraction, 0.5);
-  OK(tangere_world_nearest(world, V(7, 0, 0), NULL, &closest));
+  OK(tangere_world_closest_point(world, V(7, 0, 0), NULL, &closest));
   CHECK(closest.body == scene.right && closest.distance == 2 && closest.point[0] == 9);
 
   tangere_body bodies[3];
@@ -189,7 +189,7 @@ static void queries_obey_filters(Scene scene, const tangere_shape *ball) {
   OK(tangere_world_intersecting_aabb(world, V(-9, -9, -9, 9.5, 9, 9), &filter, bodies, 3, &count));
   CHECK(count == 2 && bodies[0] == scene.right && bodies[1] == scene.coin);
   filter.mask = 4;
-  OK(tangere_world_nearest(world, V(7, 0, 0), &filter, &closest));
+  OK(tangere_world_closest_point(world, V(7, 0, 0), &filter, &closest));
   CHECK(closest.body == 0 && isinf(closest.distance));
 
   tangere_body_options grouped;
@@ -205,11 +205,11 @@ static void queries_obey_filters(Scene scene, const tangere_shape *ball) {
   OK(tangere_world_remove(world, scene.left));
   FAILS(STALE, "except_body", tangere_world_cast_ray(world, ray, NULL, &filter, &seen));
   FAILS(NUMBER, "motion has x", tangere_world_sweep(world, POSED(ball, 0, 0, 0), V(NAN, 0, 0), NULL, &impact));
-  FAILS(POINTER, "world is null", tangere_world_nearest(NULL, ray, NULL, &closest));
+  FAILS(POINTER, "world is null", tangere_world_closest_point(NULL, ray, NULL, &closest));
   FAILS(POINTER, "posed is null", tangere_world_intersecting(world, NULL, NULL, bodies, 3, &count));
   FAILS(NUMBER, "vertex 0 of aabb", tangere_world_intersecting_aabb(world, V(NAN, 0, 0, 1, 1, 1), NULL, bodies, 3, &count));
   filter.reserved = 1;
-  FAILS(UNKNOWN, "filter.reserved", tangere_world_containing_point(world, ray, &filter, bodies, 3, &count));
+  FAILS(UNSUPPORTED, "filter.reserved", tangere_world_containing_point(world, ray, &filter, bodies, 3, &count));
   FAILS(POINTER, "filter is null", tangere_filter_defaults(NULL, sizeof filter));
   tangere_world_destroy(world);
 }

@@ -33,7 +33,7 @@ fn generate() -> Outcome<String> {
     let install = format!("install cbindgen --quiet --locked --debug --version {CBINDGEN} --root");
     run(cargo(&install).arg(&tools))?;
     let mut cbindgen = in_root(tools.join("bin/cbindgen"), "--quiet --config");
-    output(cbindgen.args([source("cbindgen.toml"), source("src/api/mod.rs")]))
+    output(cbindgen.args([source("cbindgen.toml"), source("src/lib.rs")]))
         .map(|header| with_array_parameters(&header))
 }
 

@@ -2,15 +2,15 @@
 
 use tangere::{Aabb, Ray};
 
-use super::buffers::tangere_vertices;
-use super::options::tangere_ray_options;
-use super::results::{tangere_box_contact, tangere_ray_hit};
-use super::status::tangere_status;
 use crate::boundary::arrays::{Source, Values};
 use crate::boundary::door::enter;
 use crate::boundary::failure::Outcome;
 use crate::boundary::pointers::Output;
 use crate::boundary::values::{Point, corners};
+use crate::types::buffers::tangere_vertices;
+use crate::types::options::tangere_ray_options;
+use crate::types::results::{tangere_box_contact, tangere_ray_hit};
+use crate::types::status::tangere_status;
 
 /// The box of this width, height and depth about a centre.
 #[unsafe(no_mangle)]

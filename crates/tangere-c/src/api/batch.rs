@@ -2,18 +2,18 @@
 
 use tangere::{Aabb, Posed, Triangle, batch};
 
-use super::buffers::{tangere_matrices, tangere_vertices};
-use super::options::tangere_ray_options;
 use super::posed::turning_sweep;
-use super::results::*;
-use super::shape::tangere_posed;
-use super::status::tangere_status;
 use crate::boundary::arrays::{Rays, Values, fill_by_batch, fill_by_blocks, try_fill};
 use crate::boundary::buffer::Buffer;
 use crate::boundary::door::enter;
 use crate::boundary::failure::Outcome;
 use crate::boundary::pointers::Array;
 use crate::boundary::values::{Point, Segment, not_nan};
+use crate::types::buffers::{tangere_matrices, tangere_vertices};
+use crate::types::handles::tangere_posed;
+use crate::types::options::tangere_ray_options;
+use crate::types::results::*;
+use crate::types::status::tangere_status;
 
 type Points = Values<Point>;
 type Boxes = Values<Aabb>;
@@ -81,8 +81,9 @@ pub unsafe extern "C" fn tangere_boxes_cast_rays(
     options: *const tangere_ray_options,
     hits: *mut tangere_ray_hit,
 ) -> tangere_status {
-    answer_each!(hits, (take!(boxes as Boxes), Rays::new(rays, options)?), |(aabb, ray)| aabb
-        .cast_ray(ray))
+    answer_each!(hits, (take!(boxes as Boxes), Rays::new(rays, options)?), {
+        |(aabb, ray)| aabb.cast_ray(ray)
+    })
 }
 
 /// tangere_triangle_contains_point for each pair.
@@ -177,11 +178,9 @@ pub unsafe extern "C" fn tangere_triangles_cast_rays(
     options: *const tangere_ray_options,
     hits: *mut tangere_ray_hit,
 ) -> tangere_status {
-    answer_each!(hits, (take!(triangles as Triangles), Rays::new(rays, options)?), |(
-        triangle,
-        ray,
-    )| triangle
-        .cast_ray(ray))
+    answer_each!(hits, (take!(triangles as Triangles), Rays::new(rays, options)?), {
+        |(triangle, ray)| triangle.cast_ray(ray)
+    })
 }
 
 /// tangere_posed_contains_point for each point.

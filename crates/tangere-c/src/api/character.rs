@@ -2,16 +2,16 @@
 
 use tangere::{Character, CharacterHit, World};
 
-use super::options::tangere_character_options;
-use super::results::{tangere_character_hit, tangere_move};
-use super::status::tangere_status;
 use super::world::tangere_world;
-use crate::boundary::arguments::Argument;
+use crate::boundary::Argument;
 use crate::boundary::door::enter;
 use crate::boundary::failure::Outcome;
 use crate::boundary::pointers::{destroy, handle, handle_mut, new_handle};
 use crate::boundary::sized;
 use crate::boundary::values::Point;
+use crate::types::options::tangere_character_options;
+use crate::types::results::{tangere_character_hit, tangere_move};
+use crate::types::status::tangere_status;
 
 /// An upright capsule that slides along walls, climbs steps and gentle slopes, and never passes
 /// through a surface. It has no velocity of its own: add gravity to each move.

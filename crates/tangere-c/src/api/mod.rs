@@ -1,15 +1,11 @@
-//! Everything that C sees. The header lists the functions in the order of these modules, which the
-//! blank lines keep rustfmt from sorting.
+//! The functions that C sees. The header has them in the order of these modules, which the blank
+//! lines keep rustfmt from sorting.
 
-pub mod status;
+pub mod errors;
 
 pub mod version;
 
-pub mod buffers;
-
-pub mod options;
-
-pub mod results;
+pub mod defaults;
 
 pub mod aabb;
 

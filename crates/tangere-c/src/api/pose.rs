@@ -4,12 +4,12 @@ use std::ffi::c_void;
 
 use tangere::Pose;
 
-use super::status::tangere_status;
 use crate::boundary::arguments::pose_of;
 use crate::boundary::buffer::Buffer;
 use crate::boundary::failure::Outcome;
 use crate::boundary::pointers::read;
 use crate::boundary::values::{Point, checked, in_range};
+use crate::types::status::tangere_status;
 
 /// The matrix of a pose that was worked out. If it is not valid, `argument` is blamed for `fault`.
 fn matrix_of(pose: Pose, argument: &'static str, fault: &str) -> Outcome<[f64; 16]> {

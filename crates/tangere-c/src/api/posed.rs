@@ -2,12 +2,13 @@
 
 use tangere::{Pose, Posed, Ray};
 
-use super::options::tangere_ray_options;
-use super::results::*;
-use super::shape::{existing, tangere_posed};
-use super::status::tangere_status;
+use super::shape::existing;
 use crate::boundary::failure::Outcome;
 use crate::boundary::values::{Point, corners, not_nan};
+use crate::types::handles::tangere_posed;
+use crate::types::options::tangere_ray_options;
+use crate::types::results::*;
+use crate::types::status::tangere_status;
 
 /// Whether the shapes share a point. Touching counts, and so does being buried in a solid.
 #[unsafe(no_mangle)]

@@ -2,34 +2,17 @@
 
 use std::ffi::c_void;
 
-use tangere::{Posed, Shape, Triangle, Vertices};
+use tangere::{Shape, Triangle, Vertices};
 
-use super::buffers::{tangere_indices, tangere_vertices};
-use super::results::tangere_triangle_pair;
-use super::status::tangere_status;
 use crate::boundary::arrays::Source;
 use crate::boundary::buffer::{Buffer, with_indices};
 use crate::boundary::failure::Outcome;
 use crate::boundary::pointers::{Array, destroy, new_handle, read};
 use crate::boundary::values::{Point, Segment, flat};
-
-/// Geometry to ask questions of. It never changes, and keeps its own copy of what it was made from.
-pub struct tangere_shape;
-
-/// A shape in a pose, which answers every query. It borrows the shape, and needs no destroying.
-#[repr(C)]
-pub struct tangere_posed {
-    /// The shape.
-    pub shape: *const tangere_shape,
-    /// Where it is.
-    pub pose: [f64; 16],
-}
-
-impl From<Posed<'_>> for tangere_posed {
-    fn from(posed: Posed) -> Self {
-        Self { shape: std::ptr::from_ref(posed.shape()).cast(), pose: posed.pose().to_matrix() }
-    }
-}
+use crate::types::buffers::{tangere_indices, tangere_vertices};
+use crate::types::handles::{tangere_posed, tangere_shape};
+use crate::types::results::tangere_triangle_pair;
+use crate::types::status::tangere_status;
 
 fn owned(shape: Shape) -> *mut tangere_shape {
     new_handle(shape).cast()
@@ -200,6 +183,16 @@ pub unsafe extern "C" fn tangere_shape_heightfield(
     shape: *mut *mut tangere_shape,
 ) -> tangere_status {
     answer!(shape, {
+        // The library would blame its own argument, `counts`.
+        for (name, count) in [("columns", columns), ("rows", rows)] {
+            if count < 2 {
+                return Err(failure!(
+                    TANGERE_ERROR_EMPTY,
+                    name,
+                    "{name} is {count}, but a heightfield needs 2 heights each way"
+                ));
+            }
+        }
         let count = columns.checked_mul(rows).ok_or_else(|| {
             failure!(TANGERE_ERROR_LENGTH, "rows", "{columns} columns times {rows} rows overflows")
         })?;
@@ -209,7 +202,7 @@ pub unsafe extern "C" fn tangere_shape_heightfield(
         owned(if holes.is_null() {
             Shape::heightfield(&heights, counts, size)?
         } else {
-            let cells = columns.saturating_sub(1) * rows.saturating_sub(1);
+            let cells = (columns - 1) * (rows - 1);
             let holes = Array::new("holes", holes, cells)?;
             let holes: Vec<bool> = holes.items().map(|byte| byte != 0).collect();
             Shape::heightfield_with_holes(&heights, counts, size, &holes)?

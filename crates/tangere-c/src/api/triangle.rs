@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use tangere::{Ray, Triangle};
 
-use super::options::tangere_ray_options;
-use super::results::{
+use crate::boundary::values::{Point, Segment, corners};
+use crate::types::options::tangere_ray_options;
+use crate::types::results::{
     tangere_closest_point, tangere_closest_points, tangere_intersection, tangere_ray_hit,
 };
-use super::status::tangere_status;
-use crate::boundary::values::{Point, Segment, corners};
+use crate::types::status::tangere_status;
 
 /// The smallest box around the triangle.
 #[unsafe(no_mangle)]

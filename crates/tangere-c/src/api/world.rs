@@ -2,26 +2,23 @@
 
 use tangere::{BodyId, BodyOptions, Pose, Shape, World};
 
-use super::buffers::tangere_matrices;
-use super::options::tangere_body_options;
-use super::results::{tangere_body_contact, tangere_collision, tangere_event};
-use super::shape::{tangere_posed, tangere_shape};
-use super::status::tangere_status;
-use crate::boundary::arguments::Argument;
+use crate::boundary::Argument;
 use crate::boundary::arrays::Source;
 use crate::boundary::buffer::Buffer;
 use crate::boundary::door::enter;
 use crate::boundary::failure::Outcome;
-use crate::boundary::pointers::{Array, destroy, handle_mut, new_handle};
+use crate::boundary::pointers::{Array, destroy, handle, handle_mut, new_handle};
 use crate::boundary::sized;
-
-/// Names a body of one world. It is never 0, and once the body is removed it never names another.
-pub type tangere_body = u64;
+use crate::types::buffers::tangere_matrices;
+use crate::types::handles::{tangere_body, tangere_posed, tangere_shape};
+use crate::types::options::tangere_body_options;
+use crate::types::results::{tangere_body_contact, tangere_collision, tangere_event};
+use crate::types::status::tangere_status;
 
 /// A set of bodies, each a shape in a pose. Queries and characters see every change at once, while
 /// collisions, contacts and events describe the last update.
 pub struct tangere_world {
-    pub(crate) world: World,
+    world: World,
     // The arguments of `set_poses` in the library's types, kept to save an allocation a frame.
     bodies: Vec<BodyId>,
     poses: Vec<Pose>,
@@ -29,6 +26,13 @@ pub struct tangere_world {
 
 fn owned(world: World) -> *mut tangere_world {
     new_handle(tangere_world { world, bodies: Vec::new(), poses: Vec::new() })
+}
+
+impl Argument<*const tangere_world> for &World {
+    #[inline]
+    unsafe fn take(name: &'static str, world: *const tangere_world) -> Outcome<Self> {
+        Ok(&handle(name, world)?.world)
+    }
 }
 
 impl Argument<*mut tangere_world> for &mut World {

@@ -2,16 +2,16 @@
 
 use tangere::{Aabb, BodyId, Filter, Posed, Ray, World};
 
-use super::buffers::tangere_vertices;
-use super::options::{tangere_filter, tangere_ray_options};
-use super::results::{tangere_closest_point, tangere_ray_hit, tangere_sweep_hit};
-use super::shape::tangere_posed;
-use super::status::tangere_status;
-use super::world::{tangere_body, tangere_world};
+use super::world::tangere_world;
 use crate::boundary::arrays::{Rays, Values};
 use crate::boundary::failure::Outcome;
 use crate::boundary::pointers::Array;
 use crate::boundary::values::Point;
+use crate::types::buffers::tangere_vertices;
+use crate::types::handles::{tangere_body, tangere_posed};
+use crate::types::options::{tangere_filter, tangere_ray_options};
+use crate::types::results::{tangere_closest_point, tangere_ray_hit, tangere_sweep_hit};
+use crate::types::status::tangere_status;
 
 unsafe fn filtered<'a>(
     world: *const tangere_world,
@@ -82,9 +82,9 @@ pub unsafe extern "C" fn tangere_world_sweeps(
     })
 }
 
-/// The body that is nearest to a point, and where.
+/// The closest point among the bodies to a given one, and the body that it is on.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tangere_world_nearest(
+pub unsafe extern "C" fn tangere_world_closest_point(
     world: *const tangere_world,
     point: *const [f64; 3],
     filter: *const tangere_filter,
@@ -96,9 +96,9 @@ pub unsafe extern "C" fn tangere_world_nearest(
     })
 }
 
-/// tangere_world_nearest for each point.
+/// tangere_world_closest_point for each point.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tangere_world_nearest_to_points(
+pub unsafe extern "C" fn tangere_world_closest_to_points(
     world: *const tangere_world,
     points: tangere_vertices,
     filter: *const tangere_filter,

@@ -1,17 +1,12 @@
 //! Single arguments, as the library's own types.
 
-use tangere::{BodyId, Pose, Posed, Shape, World};
+use tangere::{BodyId, Pose, Posed, Shape};
 
+use super::Argument;
 use super::failure::{Failure, Outcome};
 use super::pointers::{handle, read};
 use super::values::{checked, in_range};
-use crate::api::shape::{tangere_posed, tangere_shape};
-use crate::api::world::{tangere_body, tangere_world};
-
-/// A type that can be made from the C argument `C`. See `take!`.
-pub(crate) trait Argument<C>: Sized {
-    unsafe fn take(name: &'static str, argument: C) -> Outcome<Self>;
-}
+use crate::types::handles::{tangere_body, tangere_posed, tangere_shape};
 
 impl Argument<*const [f64; 16]> for Pose {
     #[inline]
@@ -53,13 +48,6 @@ impl Argument<*const tangere_posed> for Posed<'_> {
 #[inline]
 pub(super) unsafe fn place<'a>(tangere_posed { shape, pose }: tangere_posed) -> Outcome<Posed<'a>> {
     Ok(take!(shape as &Shape).try_at(pose_of("pose", pose)?)?)
-}
-
-impl Argument<*const tangere_world> for &World {
-    #[inline]
-    unsafe fn take(name: &'static str, world: *const tangere_world) -> Outcome<Self> {
-        Ok(&handle(name, world)?.world)
-    }
 }
 
 impl Argument<tangere_body> for BodyId {

@@ -7,14 +7,15 @@ use std::slice;
 use tangere::batch::Items;
 use tangere::{Aabb, Error, Pose, Posed, Ray, Triangle};
 
-use super::arguments::{Argument, place, pose_of};
+use super::Argument;
+use super::arguments::{place, pose_of};
 use super::buffer::Buffer;
 use super::failure::{Failure, Outcome};
 use super::pointers::Array;
 use super::values::{AXES, Point, Value, fault, in_range};
-use crate::api::buffers::{TANGERE_REPEAT, tangere_vertices};
-use crate::api::options::tangere_ray_options;
-use crate::api::shape::tangere_posed;
+use crate::types::buffers::{TANGERE_REPEAT, tangere_vertices};
+use crate::types::handles::tangere_posed;
+use crate::types::options::tangere_ray_options;
 
 /// How many items are unpacked ahead. A query that reads what has only just been stored stalls, and
 /// a long block would leave the memory idle while it is worked on.

@@ -7,11 +7,11 @@ use std::slice;
 
 use tangere::{Error, Indices, Scalar, Shape, Vertices};
 
-use super::arguments::Argument;
+use super::Argument;
 use super::failure::Outcome;
 use super::pointers::{Array, span};
 use super::values::Value;
-use crate::api::buffers::*;
+use crate::types::buffers::*;
 
 /// Elements of `N` floats or doubles each.
 pub(crate) struct Buffer<const N: usize> {
@@ -36,7 +36,7 @@ impl<const N: usize> Buffer<N> {
             TANGERE_F64 => size_of::<[f64; N]>(),
             _ => {
                 return Err(failure!(
-                    TANGERE_ERROR_UNKNOWN,
+                    TANGERE_ERROR_UNSUPPORTED,
                     name,
                     "the scalar type of {name} is {scalar}, but it must be TANGERE_F32 or TANGERE_F64"
                 ));
@@ -132,7 +132,7 @@ pub(crate) unsafe fn with_indices(
         0 if data.is_null() && count == 0 => build(Indices::NONE)?,
         _ => {
             return Err(failure!(
-                TANGERE_ERROR_UNKNOWN,
+                TANGERE_ERROR_UNSUPPORTED,
                 name,
                 "the scalar type of {name} is {scalar}, but it must be TANGERE_U16 or TANGERE_U32"
             ));

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::failure::{Failure, Outcome};
 use super::float_mode::StandardMode;
-use crate::api::status::{TANGERE_OK, tangere_status};
+use crate::types::status::{TANGERE_OK, tangere_status};
 
 /// Runs a call in the standard floating-point mode, and turns a failure or panic into a status.
 #[inline(always)]
@@ -36,11 +36,12 @@ mod tests {
     use std::ffi::CStr;
 
     use super::*;
-    use crate::api::status::{TANGERE_ERROR_INTERNAL, tangere_last_error};
+    use crate::boundary::failure::last_message;
+    use crate::types::status::TANGERE_ERROR_INTERNAL;
 
     #[test]
     fn a_panic_becomes_a_status_with_its_cause() {
-        let message = || unsafe { CStr::from_ptr(tangere_last_error()) }.to_owned();
+        let message = || unsafe { CStr::from_ptr(last_message()) }.to_owned();
         assert_eq!(enter(|| panic!("plain")), TANGERE_ERROR_INTERNAL);
         assert_eq!(message(), c"a fault in tangere: plain");
         assert_eq!(enter(|| panic!("{}", std::hint::black_box(7))), TANGERE_ERROR_INTERNAL);

@@ -6,7 +6,7 @@ use std::fmt;
 
 use tangere::{Error, ErrorKind};
 
-use crate::api::status::*;
+use crate::types::status::*;
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 

@@ -4,7 +4,7 @@
 macro_rules! failure {
     ($status:ident, $argument:expr, $($message:tt)+) => {
         $crate::boundary::failure::Failure::new(
-            $crate::api::status::$status,
+            $crate::types::status::$status,
             $argument,
             format_args!($($message)+),
         )
@@ -14,7 +14,7 @@ macro_rules! failure {
 /// Checks and converts an argument, under its name in C. Returns the failure if there is one.
 macro_rules! take {
     ($argument:ident as $kind:ty) => {
-        <$kind as $crate::boundary::arguments::Argument<_>>::take(stringify!($argument), $argument)?
+        <$kind as $crate::boundary::Argument<_>>::take(stringify!($argument), $argument)?
     };
 }
 
@@ -55,6 +55,12 @@ pub(crate) mod buffer;
 pub(crate) mod door;
 pub(crate) mod failure;
 mod float_mode;
+mod options;
 pub(crate) mod pointers;
 pub(crate) mod sized;
 pub(crate) mod values;
+
+/// A type that can be made from the C argument `C`. See `take!`.
+pub(crate) trait Argument<C>: Sized {
+    unsafe fn take(name: &'static str, argument: C) -> failure::Outcome<Self>;
+}

@@ -39,7 +39,7 @@ pub(crate) unsafe fn read_over<T: SizedStruct>(
     check_size::<T>(name, size)?;
     if let Some(at) = (size_of::<T>()..size).find(|&at| bytes.add(at).read() != 0) {
         return Err(failure!(
-            TANGERE_ERROR_UNKNOWN,
+            TANGERE_ERROR_UNSUPPORTED,
             name,
             "{name} sets a field at byte {at}, which this version of tangere does not have"
         ));

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use tangere::{Aabb, Ray, Triangle};
 
-use super::arguments::Argument;
+use super::Argument;
 use super::failure::{Failure, Outcome};
 
 pub(crate) type Point = [f64; 3];

@@ -1,8 +1,4 @@
-//! Statuses, and the explanation of the last one.
-
-use std::ffi::c_char;
-
-use crate::boundary::failure;
+//! Statuses.
 
 /// TANGERE_OK or a TANGERE_ERROR_ value. Later versions may add errors.
 pub type tangere_status = i32;
@@ -28,27 +24,8 @@ pub const TANGERE_ERROR_STALE: tangere_status = 8;
 /// The call does not apply to this kind of shape.
 pub const TANGERE_ERROR_SHAPE: tangere_status = 9;
 /// A scalar type or option is not one that this version knows.
-pub const TANGERE_ERROR_UNKNOWN: tangere_status = 10;
+pub const TANGERE_ERROR_UNSUPPORTED: tangere_status = 10;
 /// A list did not fit. The buffer holds its first items, and `count` the room that it needs.
 pub const TANGERE_ERROR_CAPACITY: tangere_status = 11;
 /// A fault in tangere. Destroy the world or character that the call was changing, if any.
 pub const TANGERE_ERROR_INTERNAL: tangere_status = 12;
-
-/// Why this thread's last failed call failed, in UTF-8; empty if none has. It is never null, and
-/// is valid until the thread's next call. Do not free it.
-#[unsafe(no_mangle)]
-pub extern "C" fn tangere_last_error() -> *const c_char {
-    failure::last_message()
-}
-
-/// The name of the argument or option at fault in that call, on the same terms.
-#[unsafe(no_mangle)]
-pub extern "C" fn tangere_last_error_argument() -> *const c_char {
-    failure::last_argument()
-}
-
-/// The element of that argument at fault, or -1. In an array call it counts items, not vertices.
-#[unsafe(no_mangle)]
-pub extern "C" fn tangere_last_error_index() -> i64 {
-    failure::last_index().map_or(-1, |index| index as i64)
-}

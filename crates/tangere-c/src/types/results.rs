@@ -8,7 +8,7 @@ use tangere::{
     Face, Intersection, IntersectionSegment, Manifold, ManifoldPoint, Move, RayHit, SweepHit,
 };
 
-use super::world::tangere_body;
+use super::handles::tangere_body;
 
 /// In place of a piece or triangle, where the shape has none.
 pub const TANGERE_NONE: u32 = u32::MAX;
@@ -55,7 +55,7 @@ pub struct tangere_ray_hit {
     pub hit: bool,
     /// Whether it met the front of the surface.
     pub front_face: bool,
-    /// Zero.
+    /// Zero for now.
     pub reserved: [u8; 6],
 }
 
@@ -90,7 +90,7 @@ pub struct tangere_sweep_hit {
     pub triangles: [u32; 2],
     /// Whether it hit anything.
     pub hit: bool,
-    /// Zero.
+    /// Zero for now.
     pub reserved: [u8; 7],
 }
 
@@ -189,7 +189,7 @@ pub struct tangere_contact {
     pub triangles: [u32; 2],
     /// Whether the shapes intersect.
     pub hit: bool,
-    /// Zero.
+    /// Zero for now.
     pub reserved: [u8; 7],
 }
 
@@ -219,7 +219,7 @@ pub struct tangere_box_contact {
     pub face: u32,
     /// Whether the boxes intersect.
     pub hit: bool,
-    /// Zero.
+    /// Zero for now.
     pub reserved: [u8; 3],
 }
 
@@ -249,7 +249,7 @@ pub struct tangere_intersection {
     pub points: [[f64; 3]; 6],
     /// 0 if they are apart, 1 for a point, 2 for a segment, and 3 to 6 for a polygon. It is exact.
     pub count: u32,
-    /// Zero.
+    /// Zero for now.
     pub reserved: u32,
 }
 
@@ -314,7 +314,7 @@ pub struct tangere_manifold {
     pub triangles: [u32; 2],
     /// The number of points, from 1 to 4.
     pub count: u32,
-    /// Zero.
+    /// Zero for now.
     pub reserved: u32,
 }
 
@@ -373,7 +373,7 @@ pub struct tangere_event {
     pub users: [u64; 2],
     /// A TANGERE_EVENT_ value. Skip those that you do not know.
     pub kind: u32,
-    /// Zero.
+    /// Zero for now.
     pub reserved: u32,
 }
 
@@ -417,7 +417,7 @@ pub struct tangere_move {
     pub hit_count: u32,
     /// Whether it stands on something, and so may jump.
     pub grounded: bool,
-    /// Zero.
+    /// Zero for now.
     pub reserved: [u8; 3],
 }
 
