@@ -25,6 +25,7 @@ mod ply;
 mod polygon;
 mod scalar;
 mod scanner;
+mod source;
 mod stl;
 mod subset;
 mod text;

@@ -1,12 +1,11 @@
 //! From a path to the reader of its format.
 
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, fault};
-use crate::limits::{Budget, DEFAULT_DECODED_BYTES, MAX_FILE_BYTES, MAX_TRIANGLES};
+use crate::limits::{Budget, DEFAULT_DECODED_BYTES, MAX_TRIANGLES};
 use crate::model::Model;
+use crate::source::{Source, check_size, file_size, read_start};
 use crate::{gltf, obj, off, ply, stl};
 
 /// What a file may make the reader do.
@@ -31,16 +30,6 @@ impl Default for LoadOptions {
     fn default() -> Self {
         Self { buffer_folder: None, max_decoded_bytes: DEFAULT_DECODED_BYTES }
     }
-}
-
-/// A file, and what a reader needs to know about it.
-pub(crate) struct Source<'a> {
-    pub(crate) bytes: &'a [u8],
-    /// The name of a part that has none.
-    pub(crate) stem: &'a str,
-    /// The file's own folder if it has one, and then the user's.
-    pub(crate) folders: Vec<&'a Path>,
-    pub(crate) budget: Budget,
 }
 
 type Reader = fn(&Source) -> Result<Model>;
@@ -118,26 +107,4 @@ fn parse(path: &Path, bytes: &[u8], folder: Option<&Path>, options: &LoadOptions
             "the parts have {count} triangles in all, more than the limit of {MAX_TRIANGLES}"
         )),
     }
-}
-
-fn check_size(size: u64) -> Result<usize> {
-    usize::try_from(size).ok().filter(|_| size <= MAX_FILE_BYTES).ok_or_else(|| {
-        fault!(Limit, "the file has {size} bytes, more than the limit of {MAX_FILE_BYTES}")
-    })
-}
-
-pub(crate) fn file_size(path: &Path) -> Result<usize> {
-    let metadata = fs::metadata(path)?;
-    // A device or pipe might never end.
-    if !metadata.is_file() {
-        return Err(fault!(Read, "this is not a regular file"));
-    }
-    check_size(metadata.len())
-}
-
-pub(crate) fn read_start(path: &Path, length: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length).map_err(|error| fault!(Read, "{error}"))?;
-    File::open(path)?.take(length as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -60,6 +60,11 @@ impl Model {
 
     /// The vertices and triangles of all parts in their poses, in order. The triangles of a
     /// mirrored part are turned over, so that their fronts stay in front.
+    ///
+    /// Each instance is copied, so this can take far more memory than the file decoded to.
+    ///
+    /// # Panics
+    /// If a part has been changed to name a mesh that is not there.
     pub fn merged(&self) -> (Vec<[f64; 3]>, Vec<[u32; 3]>) {
         let mut whole = Mesh::EMPTY;
         for part in &self.parts {

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use crate::error::{Result, fault};
 use crate::faces::Faces;
 use crate::limits::Budget;
-use crate::load::Source;
 use crate::model::{Model, Part};
 use crate::scanner::Scanner;
+use crate::source::Source;
 use crate::subset::Subsets;
 use crate::text;
 
@@ -143,5 +143,8 @@ impl Reader {
 }
 
 fn has_lost_its_space(keyword: &str) -> bool {
-    matches!(keyword.as_bytes(), [b'v' | b'f', b'-' | b',' | b';' | b'0'..=b'9', ..])
+    matches!(
+        keyword.as_bytes(),
+        [b'v' | b'V' | b'f' | b'F', b'+' | b',' | b'-' | b'.' | b';' | b'0'..=b'9', ..]
+    )
 }

@@ -3,9 +3,9 @@
 use crate::error::{Result, fault, quoted};
 use crate::faces::{self, Faces};
 use crate::limits::{Budget, check_count};
-use crate::load::Source;
 use crate::model::{Mesh, Model};
 use crate::scanner::Scanner;
+use crate::source::Source;
 use crate::subset::Subsets;
 use crate::text;
 

@@ -3,10 +3,10 @@
 use crate::error::{Result, fault, quoted};
 use crate::faces::Faces;
 use crate::limits::{Budget, check_count, checked_position};
-use crate::load::Source;
 use crate::model::{Mesh, Model, Part};
 use crate::scalar::u32_at;
 use crate::scanner::Scanner;
+use crate::source::Source;
 use crate::text;
 use crate::weld::Welder;
 

@@ -7,7 +7,7 @@ use super::document::{Document, Whole, with_entry};
 use super::{meshopt, uri};
 use crate::error::{Result, fault, quoted};
 use crate::limits::Budget;
-use crate::load::{Source, file_size, read_start};
+use crate::source::{Source, file_size, read_start};
 
 pub(super) struct Buffers<'a> {
     pub(super) document: &'a Document,

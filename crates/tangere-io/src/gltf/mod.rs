@@ -19,8 +19,8 @@ use self::document::{Document, Node, Whole, with_entry};
 use self::nodes::Place;
 use self::primitive::Deformation;
 use crate::error::Result;
-use crate::load::Source;
 use crate::model::{Mesh, Model, Part};
+use crate::source::Source;
 use crate::subset::Subsets;
 
 pub(crate) fn read(source: &Source) -> Result<Model> {
@@ -109,6 +109,12 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn add(&mut self, node: &Node, name: &str, variant: Variant, place: Place) -> Result {
+        let instancing = node.extensions.instancing.as_ref();
+        let instances = instancing.map(|list| nodes::instances(self.buffers, list)).transpose()?;
+        let count = instances.as_ref().map_or(1, ExactSizeIterator::len);
+        if count == 0 {
+            return Ok(());
+        }
         if !self.built.contains_key(&variant) {
             let built = self.build(node, variant.mesh)?;
             self.built.insert(variant, built);
@@ -116,10 +122,6 @@ impl Builder<'_> {
         let Some((mesh, bounds)) = self.built[&variant] else { return Ok(()) };
         // A skin's joints place its vertices in the world.
         let pose = if node.skin.is_some() { Pose::IDENTITY } else { place.pose };
-        let instancing = node.extensions.instancing.as_ref();
-        let instances = instancing.map(|list| nodes::instances(self.buffers, list)).transpose()?;
-
-        let count = instances.as_ref().map_or(1, ExactSizeIterator::len);
         self.buffers.budget().spend::<u8>(count.saturating_mul(size_of::<Part>() + name.len()))?;
         self.model.parts.reserve(count);
         let mut push = |name, pose| {

@@ -160,12 +160,14 @@ impl<'a> Reader<'a> {
                 let vertex = vertices.used[at] as usize;
                 let pulls = numbers.get(vertex).into_iter().zip(weights.get(vertex));
                 for (number, weight) in pulls.filter(|&(_, weight)| weight != 0.0) {
-                    let joint = joints.get(number as usize).ok_or_else(|| {
-                        fault!(
-                            "vertex {vertex} uses joint {number}, but the skin has {}",
-                            joints.len()
-                        )
-                    })?;
+                    let is_whole = number as usize as f64 == number;
+                    let joint =
+                        joints.get(number as usize).filter(|_| is_whole).ok_or_else(|| {
+                            fault!(
+                                "vertex {vertex} uses joint {number}, but the skin has {}",
+                                joints.len()
+                            )
+                        })?;
                     add_scaled(sum, joint.transform_point(vertices.positions[at]), weight);
                     *total += weight;
                 }

@@ -8,9 +8,9 @@ use self::values::{Binary, Values};
 use crate::error::{Result, fault, quoted};
 use crate::faces::{self, Faces};
 use crate::limits::{Budget, check_count, checked_position};
-use crate::load::Source;
 use crate::model::{Mesh, Model};
 use crate::scanner::Scanner;
+use crate::source::Source;
 use crate::subset::Subsets;
 use crate::text;
 

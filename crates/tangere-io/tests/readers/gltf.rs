@@ -98,6 +98,23 @@ fn compressed_instances_share_one_mesh() {
 }
 
 #[test]
+fn a_mesh_with_no_instances_is_left_out() {
+    let document: Value = serde_json::from_slice(&sample("bracket.gltf")).unwrap();
+    let (mesh, accessors) = (&document["meshes"][0], &document["accessors"]);
+    let empty = json!({ "componentType": 5126, "type": "VEC3", "count": 0 });
+    let instancing = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 2 } } });
+    let text = bracket_with(&[
+        ("/meshes", json!([mesh, mesh])),
+        ("/accessors", json!([accessors[0], accessors[1], empty])),
+        ("/nodes", json!([{ "mesh": 0, "extensions": instancing }, { "mesh": 1 }])),
+        ("/scenes", Value::Null),
+    ]);
+    let model = parse("a.gltf", text).unwrap();
+    assert_eq!((model.parts.len(), model.meshes.len()), (1, 1));
+    assert_is_bracket(&model);
+}
+
+#[test]
 fn what_does_not_bear_on_geometry_may_be_missing_or_broken() {
     let harmless = ["KHR_texture_basisu", "KHR_materials_unlit", "KHR_lights_punctual"];
     let buffer = serde_json::from_str::<Value>(&bracket_with(&[])).unwrap()["buffers"][0].take();

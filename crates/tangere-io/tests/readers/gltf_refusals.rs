@@ -70,6 +70,15 @@ fn sparse_indices_must_lie_within_their_accessor() {
 }
 
 #[test]
+fn a_joint_must_be_a_whole_number() {
+    // The weights, some of which are fractions, in place of the joints.
+    let mut document: Value = serde_json::from_slice(&sample("features.gltf")).unwrap();
+    document["accessors"][14] = document["accessors"][15].clone();
+    let error = parse("a.gltf", document.to_string()).unwrap_err();
+    assert!(error.contains("uses joint 0."), "{error}");
+}
+
+#[test]
 fn nodes_must_form_trees() {
     let with_children = |children: &[&[usize]], scenes: Value| {
         let nodes = children.iter().map(|list| json!({ "mesh": 0, "children": list }));

@@ -86,6 +86,8 @@ fn faults_name_the_file_line_and_cause() {
         (" 3 4", "", "line 6: a face needs at least 3 corners, but has 2"),
         ("0.25", "1.#INF", "line 5: \"1.#INF\" is not a number"),
         ("v 1 1 0", "v1 1 0", "line 4: a space must follow the \"v\""),
+        ("v 1 1 0", "v.5 1 0", "line 4: a space must follow the \"v\""),
+        ("v 1 1 0", "V+1 1 0", "line 4: a space must follow the \"V\""),
         ("f 1", "surf 1", "line 6: free-form surfaces are not supported"),
         ("f 1", "l 1", "the file holds no triangles"),
     ] {
