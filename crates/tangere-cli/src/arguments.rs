@@ -1,5 +1,6 @@
 //! The command line's grammar.
 
+use std::env;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
@@ -8,6 +9,7 @@ use tangere::Pose;
 use tangere_io::LoadOptions;
 
 use crate::placement::Placement;
+use crate::text::{printable, steers};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -109,7 +111,8 @@ impl CommonOptions {
 
 /// Exits on an error, and after printing the help or the version.
 pub(crate) fn parse() -> Option<Command> {
-    let matches = Arguments::command().get_matches();
+    let matches =
+        Arguments::command().try_get_matches().unwrap_or_else(|error| harmless(error).exit());
     let mut command =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
     if let (Some(Command::Check(options)), Some((_, matches))) =
@@ -120,6 +123,17 @@ pub(crate) fn parse() -> Option<Command> {
         options.poses = options.placement.poses(matches).unwrap_or_else(refuse);
     }
     command
+}
+
+/// clap quotes an argument as it is, and a shell's `*` can put any file's name there. So its message
+/// is that for the same arguments made printable.
+fn harmless(error: clap::Error) -> clap::Error {
+    let words = || env::args_os().map(|word| word.to_string_lossy().into_owned());
+    if !words().any(|word| word.contains(steers)) {
+        return error;
+    }
+    let again = Arguments::command().try_get_matches_from(words().map(|word| printable(&word)));
+    again.err().unwrap_or_else(|| clap::Error::new(error.kind()))
 }
 
 fn clearance(text: &str) -> Result<f64, &'static str> {

@@ -6,6 +6,7 @@ mod arguments;
 mod assembly;
 mod check;
 mod demo;
+mod findings;
 mod info;
 mod output;
 mod placement;

@@ -1,35 +1,23 @@
 //! `tangere check`
 
 mod choice;
-pub(crate) mod collision;
 mod neighbors;
-mod summary;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
-use serde::Serialize;
 
-use self::collision::{Collision, Crossing};
 use self::neighbors::Neighbors;
 use crate::arguments::CheckOptions;
 use crate::assembly::{Assembly, File};
+use crate::findings::Findings;
+use crate::findings::collision::{Collision, Crossing};
 use crate::report::{self, Destination};
 use crate::{Failure, progress};
 
 /// A small file can stack so many instances that their pairs would fill the memory.
 const MAX_COLLISIONS: usize = 5_000_000;
-
-#[derive(Serialize)]
-pub(crate) struct Findings {
-    #[serde(flatten)]
-    pub(crate) assembly: Assembly,
-    /// In order of the lower part, and then of the higher.
-    pub(crate) collisions: Vec<Collision>,
-    #[serde(skip)]
-    checked_self: bool,
-}
 
 pub(crate) fn run(options: &CheckOptions) -> Result<Findings, Failure> {
     if options.choice.between_files && options.files.len() < 2 {

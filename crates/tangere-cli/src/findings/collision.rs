@@ -31,7 +31,7 @@ pub(crate) enum Kind {
 }
 
 /// Where two surfaces meet, or one meets itself.
-pub(super) struct Crossing {
+pub(crate) struct Crossing {
     triangle_pairs: usize,
     point: [f64; 3],
     bounds: Aabb,
@@ -39,7 +39,7 @@ pub(super) struct Crossing {
 
 impl Crossing {
     /// In the shape's own space.
-    pub(super) fn of(shape: &Shape) -> Option<Self> {
+    pub(crate) fn of(shape: &Shape) -> Option<Self> {
         Self::new([shape.at(Pose::IDENTITY); 2], &shape.self_intersections())
     }
 
@@ -67,7 +67,7 @@ pub(crate) fn shared(
 }
 
 impl Collision {
-    pub(super) fn between(assembly: &Assembly, [a, b]: [usize; 2], clearance: f64) -> Option<Self> {
+    pub(crate) fn between(assembly: &Assembly, [a, b]: [usize; 2], clearance: f64) -> Option<Self> {
         let surfaces @ [first, second] = [a, b].map(|part| assembly.posed(part));
         if !first.is_within(&second, clearance) {
             return None;
@@ -92,7 +92,7 @@ impl Collision {
         Some(Self { a, b, kind, triangle_pairs: 0, distance, points, bounds })
     }
 
-    pub(super) fn with_itself(assembly: &Assembly, part: usize, own: &Crossing) -> Self {
+    pub(crate) fn with_itself(assembly: &Assembly, part: usize, own: &Crossing) -> Self {
         let (pose, ends) = (assembly.parts[part].pose, [own.bounds.min(), own.bounds.max()]);
         let corner =
             |bits: usize| pose.transform_point([0, 1, 2].map(|axis| ends[bits >> axis & 1][axis]));

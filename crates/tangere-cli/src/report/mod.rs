@@ -7,10 +7,11 @@ use std::io::{self, Write};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use serde::Serialize;
 
 pub(crate) use self::destination::Destination;
 use self::scene::Scene;
-use crate::check::Findings;
+use crate::findings::Findings;
 use crate::output::Escaping;
 use crate::progress;
 
@@ -27,13 +28,15 @@ const MODULES: [&str; 6] = [
 /// Browsers limit the length of one string, so the numbers go in many elements.
 const BLOCK_BYTES: usize = 3 << 20;
 
+/// The list of parts and collisions is one string, and Chromium's are below 512 Mi characters.
+const MAX_LIST_BYTES: usize = 500 << 20;
+
 pub(crate) fn write(findings: &Findings, out: &mut impl Write) -> io::Result<()> {
     let (scene, numbers) = Scene::of(findings)?;
     out.write_all(include_bytes!("page.html"))?;
 
     write!(out, "<script id=\"scene\" type=\"application/json\">")?;
-    // Without a `<`, no name can end the element or open a comment.
-    serde_json::to_writer(Escaping { out: &mut *out, also: &['<'] }, &scene)?;
+    write_list(&scene, MAX_LIST_BYTES, &mut *out)?;
     writeln!(out, "</script>")?;
 
     let progress = progress::stage("Writing the report", numbers.len().div_ceil(BLOCK_BYTES));
@@ -48,4 +51,42 @@ pub(crate) fn write(findings: &Findings, out: &mut impl Write) -> io::Result<()>
         .filter(|line| !line.starts_with("import "))
         .try_for_each(|line| writeln!(out, "{line}"))?;
     writeln!(out, "</script>")
+}
+
+fn write_list(list: &impl Serialize, limit: usize, out: impl Write) -> io::Result<()> {
+    let out = Limited { out, limit, written: 0 };
+    // Without a `<`, no name can end the element or open a comment.
+    Ok(serde_json::to_writer(Escaping { out, also: &['<'] }, list)?)
+}
+
+struct Limited<W> {
+    out: W,
+    limit: usize,
+    written: usize,
+}
+
+impl<W: Write> Write for Limited<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.written += bytes.len();
+        if self.written > self.limit {
+            let cause =
+                format!("its list would take more than {} bytes; choose fewer parts", self.limit);
+            return Err(io::Error::other(cause));
+        }
+        self.out.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_list_is_refused_beyond_its_limit_with_escapes_counted() {
+    let (expected, mut page) = (br#"["a\u003c"]"#, Vec::new());
+    write_list(&["a<"], expected.len(), &mut page).unwrap();
+    assert_eq!(page, expected);
+    let error = write_list(&["a<"], expected.len() - 1, io::sink()).unwrap_err();
+    assert_eq!(error.to_string(), "its list would take more than 10 bytes; choose fewer parts");
 }

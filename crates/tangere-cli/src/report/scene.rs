@@ -7,8 +7,8 @@ use serde::Serialize;
 use tangere::{Aabb, Pose};
 
 use crate::assembly::{Assembly, as_corners};
-use crate::check::Findings;
-use crate::check::collision::{Collision, Kind, shared};
+use crate::findings::Findings;
+use crate::findings::collision::{Collision, Kind, shared};
 use crate::progress;
 use crate::text::printable;
 
@@ -181,4 +181,17 @@ impl Trace {
         }
         Self { triangles, lines }
     }
+}
+
+#[cfg(test)]
+#[test]
+fn geometry_may_fill_a_gibibyte_and_no_more() {
+    // Zeros that are never touched take no memory.
+    let mut numbers = Numbers(vec![0; 1 << 30]);
+    numbers.0.truncate((1 << 30) - 16);
+    assert!(numbers.ids(&[7; 5]).is_err());
+    assert_eq!(numbers.points(&[[1.0; 3]], [0.0; 3]).unwrap(), [(1 << 28) - 4, 3]);
+    assert_eq!(numbers.ids(&[7]).unwrap(), [(1 << 28) - 1, 1]);
+    let error = numbers.ids(&[7]).unwrap_err();
+    assert_eq!(error.to_string(), "it would hold more than 1073741824 bytes; choose fewer parts");
 }

@@ -26,6 +26,16 @@ fn names_stay_text() {
 }
 
 #[test]
+fn refused_arguments_stay_text() {
+    for arguments in ["\u{1b}[2J", "check --\u{1b}[2J.obj", "check model.obj --clearance \u{1b}[2J"]
+    {
+        let outcome = Outcome::of(two_cubes().command(arguments).env("CLICOLOR_FORCE", "1"));
+        outcome.assert_failed(r"\u{1b}[2J");
+        assert!(!outcome.error.contains("\u{1b}[2J"), "{:?}", outcome.error);
+    }
+}
+
+#[test]
 fn columns_line_up_under_wide_letters() {
     let out =
         tangere(&(cube("歯車軸", [0.0; 3], 1.0) + &cube("ab", [0.0; 3], 1.0)), "info model.obj")
