@@ -15,6 +15,9 @@ mod test;
 use std::env;
 use std::process::ExitCode;
 
+use crate::shell::Outcome;
+use crate::surface::Additions;
+
 const USAGE: &str = "\
 usage: cargo xtask test [PART]...              check the format, lint, and run all tests
        cargo xtask demo                        open the Three.js demo in a browser
@@ -27,6 +30,12 @@ usage: cargo xtask test [PART]...              check the format, lint, and run a
        cargo xtask fuzz FORMAT SECONDS         fuzz a file reader: obj, stl, ply, off or gltf
        cargo xtask bench [ROW]... [OPTION]...  time tangere beside its peers (--help lists the rows)";
 
+fn record_api() -> Outcome {
+    surface::guard_rust(Additions::Record)?;
+    js::build()?;
+    surface::guard_typescript(Additions::Record)
+}
+
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -36,7 +45,7 @@ fn main() -> ExitCode {
         ["demo"] => js::demo(),
         ["dist", "c"] => c::dist(),
         ["header"] => c::update_header(),
-        ["api"] => surface::record(),
+        ["api"] => record_api(),
         ["chart"] => chart::draw(),
         ["same-bits"] => same_bits::compare(),
         ["fuzz", format, seconds] => fuzz::reader(format, seconds),

@@ -6,7 +6,6 @@ mod rust;
 use std::collections::BTreeSet;
 
 use crate::files::{read, write};
-use crate::js;
 use crate::shell::{Outcome, in_root, output, root};
 
 pub(crate) type Lines = BTreeSet<String>;
@@ -15,13 +14,6 @@ pub(crate) type Lines = BTreeSet<String>;
 pub(crate) enum Additions {
     Record,
     Refuse,
-}
-
-/// `cargo xtask api`.
-pub(crate) fn record() -> Outcome {
-    guard_rust(Additions::Record)?;
-    js::build()?;
-    guard_typescript(Additions::Record)
 }
 
 pub(crate) fn guard_rust(additions: Additions) -> Outcome {
