@@ -27,7 +27,7 @@ use std::convert::Infallible;
 
 use self::node::{Bounds, Child, Node, Slot, WIDTH};
 use self::space::Space;
-use crate::math::simd::{dispatch, level, set_bits};
+use crate::math::simd::{dispatch, level, prefetch, set_bits};
 use crate::math::{Mask, Vec3, threads};
 
 /// A refitted tree whose [`Tree::scatter`] has grown by this factor is slower to search than to rebuild.
@@ -78,6 +78,7 @@ impl Tree {
         let level = level();
         let Ok(()) = threads::try_for_runs(&mut self.nodes, 1024, |_, nodes| {
             dispatch!(level, simd => for node in nodes {
+                prefetch(std::ptr::from_ref(node).wrapping_add(4));
                 node.fit_items(simd, &space, &span);
             });
             Ok::<(), Infallible>(())

@@ -82,6 +82,16 @@ impl Slot {
     }
 
     #[inline(always)]
+    pub(super) fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
+    pub(super) fn bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
     pub(super) fn node(self) -> u32 {
         self.0 >> 3
     }
@@ -127,7 +137,7 @@ impl Node {
 
     /// Negative for an item, and −1 for nothing.
     #[inline(always)]
-    fn codes<S: Simd>(&self, simd: S) -> i32x8<S> {
+    pub(super) fn codes<S: Simd>(&self, simd: S) -> i32x8<S> {
         i32x8::simd_from(simd, self.children.map(|child| child.0 as i32))
     }
 
@@ -144,11 +154,15 @@ impl Node {
         space: &Space,
         span: impl Fn(u32) -> [Vec3; 2],
     ) {
-        let (is_item, mut fitted) = (self.codes(simd).simd_lt(-1), Self::EMPTY);
-        for lane in set_bits(is_item.bits()) {
-            fitted.set(lane, space.bounds(span(self.children[lane].id())));
+        let is_item = self.codes(simd).simd_lt(-1);
+        if is_item.bits() == 0 {
+            return;
         }
-        let (old, new) = (self.bounds(simd), fitted.bounds(simd).padded());
+        let mut rows = [f32x8::splat(simd, 0.0); WIDTH];
+        for lane in set_bits(is_item.bits()) {
+            rows[lane] = space.row(simd, span(self.children[lane].id()));
+        }
+        let (old, new) = (self.bounds(simd), transposed(rows).padded());
         for (side, [old, new]) in
             self.sides.iter_mut().zip([[old.low, new.low], [old.high, new.high]])
         {
@@ -164,6 +178,19 @@ impl Node {
             high: each_axis!(lanes = high => lanes.reduce_max()),
         }
     }
+}
+
+/// Eight boxes side by side, from a [row](Space::row) each.
+#[inline(always)]
+fn transposed<S: Simd>(mut rows: [f32x8<S>; WIDTH]) -> Bounds<f32x8<S>> {
+    for _ in 0..WIDTH.ilog2() {
+        let before = rows;
+        for pair in 0..WIDTH / 2 {
+            (rows[2 * pair], rows[2 * pair + 1]) =
+                before[pair].interleave(before[pair + WIDTH / 2]);
+        }
+    }
+    Bounds { low: Vec3::new(rows[0], rows[1], rows[2]), high: Vec3::new(rows[3], rows[6], rows[7]) }
 }
 
 #[inline(always)]

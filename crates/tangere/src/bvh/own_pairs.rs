@@ -1,91 +1,147 @@
 //! Descending a tree against itself.
 //!
-//! Pairs of nodes are tested a batch at a time, all slots against all, and their overlaps are sorted
-//! into lists without a branch. So the loads of a batch overlap, and little is mispredicted.
+//! A step tests one box against the eight of a node. Steps are taken a batch at a time, and what they
+//! find is packed onto lists without a branch. So the loads of a batch overlap, and little is mispredicted.
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x8, mask32x8};
 
 use super::Tree;
-use super::list::{List, ROOM};
 use super::node::{Node, Slot, WIDTH};
 use super::overlap::Region;
 use super::walk::Probe;
 use crate::math::Mask;
+use crate::math::simd::dispatch;
 
-/// The pairs of lanes of one node, each once.
-const LATER_LANES: u64 = 0x0080_c0e0_f0f8_fcfe;
+/// The steps in a batch.
+const BATCH: usize = 64;
 
-/// Two nodes, and bit `8 * i + j` for each lane `i` of the first that overlaps lane `j` of the second.
-type Overlaps = ([u32; 2], u64);
+/// The most that a batch can find.
+const ROOM: usize = BATCH * WIDTH;
 
-/// What is still to be opened. Going deepest first bounds these where all boxes overlap.
+/// The steps still to take, for boxes over nodes and over items: their slots, and the nodes to test
+/// them against. Going deepest first bounds these where all boxes overlap.
 #[derive(Default)]
-pub(crate) struct Backlog {
-    nodes: Vec<[u32; 2]>,
-    items_and_nodes: Vec<(Slot, u32)>,
+pub(crate) struct Backlog([[Vec<u32>; 2]; 2]);
+
+/// Pairs of numbers, which are added up to eight at a time.
+struct Columns {
+    columns: [[i32; ROOM + WIDTH]; 2],
+    count: usize,
+}
+
+impl Columns {
+    const EMPTY: Self = Self { columns: [[0; ROOM + WIDTH]; 2], count: 0 };
+
+    /// Adds the chosen lanes of `many` to column `side`, each beside `one`.
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, side: usize, many: i32x8<S>, chosen: mask32x8<S>, one: u32) {
+        let (simd, at) = (many.simd, self.count % ROOM);
+        simd.compress_i32x8(many, chosen).store_slice(&mut self.columns[side][at..at + WIDTH]);
+        i32x8::splat(simd, one as i32).store_slice(&mut self.columns[side ^ 1][at..at + WIDTH]);
+        self.count += chosen.bits().count_ones() as usize;
+    }
+
+    #[inline(always)]
+    fn drain(&mut self) -> [&[u32]; 2] {
+        let (count, [first, second]) = (std::mem::take(&mut self.count), &self.columns);
+        [bytemuck::cast_slice(&first[..count]), bytemuck::cast_slice(&second[..count])]
+    }
+}
+
+/// What a batch has found: further steps, as in [`Backlog`], and pairs of items.
+struct Found {
+    steps: [Columns; 2],
+    pairs: Columns,
+}
+
+impl Found {
+    /// Tests a lane of `own` against the lanes of a node from `first` on.
+    #[inline(always)]
+    fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        (slot, own): (Slot, &Node),
+        (index, node): (u32, &Node),
+        first: usize,
+    ) {
+        let lanes = i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+        let mut hit = Region::of(simd, &own.get(slot.lane())).test(node).0;
+        if first > 0 {
+            hit &= lanes.simd_ge(first as i32);
+        }
+        let (codes, child) = (node.codes(simd), own.children[slot.lane()]);
+        let (nodes, items) = (hit & codes.simd_ge(0), hit & codes.simd_lt(0));
+        if let Some(below) = child.node() {
+            let slots = lanes + Slot::new(index, 0).bits() as i32;
+            self.steps[0].add(0, slots, nodes, below);
+            self.steps[1].add(0, slots, items, below);
+        } else {
+            self.pairs.add(0, codes & i32::MAX, items, child.id());
+            if nodes.bits() != 0 {
+                self.steps[1].add(1, codes, nodes, slot.bits());
+            }
+        }
+    }
 }
 
 impl Tree {
-    /// The number of nodes, to share out among calls of [`Self::walk_own_pairs`].
+    /// The number of nodes, to share out among calls of [`Self::for_own_pairs`].
     pub(crate) fn node_count(&self) -> usize {
         self.nodes.len()
     }
 
     /// Visits each pair of items whose boxes overlap and whose paths part at one of the nodes `forks`.
-    #[inline(always)]
-    pub(crate) fn walk_own_pairs<S: Simd>(
+    /// A visit gets the first items of some pairs, and their second items.
+    pub(crate) fn for_own_pairs(
         &self,
-        simd: S,
         forks: Range<usize>,
         backlog: &mut Backlog,
-        mut visit: impl FnMut(&[[u32; 2]]),
+        visit: &mut dyn FnMut([&[u32]; 2]),
     ) {
-        backlog.nodes.extend(forks.map(|fork| [fork as u32; 2]));
-        let mut overlaps = List::<Overlaps>::new();
-        let (mut items, mut nodes, mut mixed) = (List::new(), List::new(), List::new());
-        while overlaps.count + backlog.nodes.len() + backlog.items_and_nodes.len() > 0 {
-            let first = backlog.items_and_nodes.len().saturating_sub(ROOM - overlaps.count);
-            for (slot, other) in backlog.items_and_nodes.drain(first..) {
-                let lanes = lanes_over(simd, self.node(slot.node()), slot.lane(), self.node(other));
-                overlaps.push_if(lanes != 0, ([slot.node(), other], lanes));
-            }
-            let first = backlog.nodes.len().saturating_sub(ROOM - overlaps.count);
-            for pair @ [a, b] in backlog.nodes.drain(first..) {
-                let mut lanes = 0;
-                for lane in 0..WIDTH {
-                    lanes |= lanes_over(simd, self.node(a), lane, self.node(b));
+        dispatch!(simd => self.walk_own_pairs(simd, forks, backlog, visit));
+    }
+
+    #[inline(always)]
+    fn walk_own_pairs<S: Simd>(
+        &self,
+        simd: S,
+        mut forks: Range<usize>,
+        Backlog(backlog): &mut Backlog,
+        visit: &mut dyn FnMut([&[u32]; 2]),
+    ) {
+        let mut found = Found { steps: [Columns::EMPTY; 2], pairs: Columns::EMPTY };
+        loop {
+            let least = if forks.is_empty() { 1 } else { BATCH };
+            if let Some([slots, nodes]) =
+                backlog.iter_mut().rfind(|[slots, _]| slots.len() >= least)
+            {
+                let start = slots.len().saturating_sub(BATCH);
+                for (&slot, &index) in slots[start..].iter().zip(&nodes[start..]) {
+                    let slot = Slot::from_bits(slot);
+                    found.step(simd, (slot, self.node(slot.node())), (index, self.node(index)), 0);
                 }
-                lanes &= if a == b { LATER_LANES } else { u64::MAX };
-                overlaps.push_if(lanes != 0, (pair, lanes));
+                slots.truncate(start);
+                nodes.truncate(start);
+            } else if forks.is_empty() {
+                return;
+            } else {
+                for fork in forks.by_ref().take(2 * BATCH / WIDTH) {
+                    let (index, node) = (fork as u32, &self.nodes[fork]);
+                    for lane in 0..WIDTH - 1 {
+                        found.step(simd, (Slot::new(index, lane), node), (index, node), lane + 1);
+                    }
+                }
             }
-            // Each gives up one overlap a round.
-            for at in 0..overlaps.restart() {
-                let (pair @ [a, b], lanes) = overlaps.get(at);
-                let bit = lanes.trailing_zeros() as usize % 64;
-                let slots = [Slot::new(a, bit / WIDTH), Slot::new(b, bit % WIDTH)];
-                let children =
-                    [self.node(a).children[bit / WIDTH], self.node(b).children[bit % WIDTH]];
-                let (ids, [first, second]) = (
-                    children.map(|child| child.id()),
-                    children.map(|child| child.node().is_some()),
-                );
-                items.push_if(!first & !second, ids);
-                nodes.push_if(first & second, ids);
-                mixed
-                    .push_if(first ^ second, (slots[usize::from(first)], ids[usize::from(second)]));
-                overlaps.push_if(lanes & (lanes - 1) != 0, (pair, lanes & (lanes - 1)));
+            for (lists, steps) in backlog.iter_mut().zip(&mut found.steps) {
+                lists
+                    .iter_mut()
+                    .zip(steps.drain())
+                    .for_each(|(list, new)| list.extend_from_slice(new));
             }
-            backlog.nodes.extend_from_slice(nodes.drain());
-            backlog.items_and_nodes.extend_from_slice(mixed.drain());
-            visit(items.drain());
+            visit(found.pairs.drain());
         }
     }
-}
-
-/// The bits of [`Overlaps`] for one lane of the first node.
-#[inline(always)]
-fn lanes_over<S: Simd>(simd: S, first: &Node, lane: usize, second: &Node) -> u64 {
-    u64::from(Region::of(simd, &first.get(lane)).test(second).0.bits()) << (WIDTH * lane)
 }

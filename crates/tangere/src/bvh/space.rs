@@ -2,6 +2,9 @@
 //!
 //! They keep `f32` precise for a model far from its origin, and free of overflow at any size.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, f64x4};
+
 use super::node::Bounds;
 use crate::math::aabb::Aabb;
 use crate::math::{Lanes, Vec3};
@@ -41,6 +44,17 @@ impl Space {
     #[inline(always)]
     pub(super) fn bounds(&self, [low, high]: [Vec3; 2]) -> Bounds {
         Bounds { low: self.point(low).single(), high: self.point(high).single() }
+    }
+
+    /// The same across the lanes: the first four of the six numbers, and then the last four.
+    #[inline(always)]
+    pub(super) fn row<S: Simd>(&self, simd: S, [low, high]: [Vec3; 2]) -> f32x8<S> {
+        let Vec3 { x, y, z } = self.center;
+        let first = f64x4::simd_from(simd, [low.x, low.y, low.z, high.x])
+            - f64x4::simd_from(simd, [x, y, z, x]);
+        let last = f64x4::simd_from(simd, [low.z, high.x, high.y, high.z])
+            - f64x4::simd_from(simd, [z, x, y, z]);
+        (first * self.per_unit).narrow(last * self.per_unit)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Mul;
 
+use fearless_simd::{Simd, SimdFrom, f64x4};
+
 use super::aabb::Aabb;
 use super::lanes::Doubles;
 use super::range::MODEST;
@@ -108,6 +110,17 @@ impl Pose {
         [
             from.x.min(to.x) + from.y.min(to.y) + from.z.min(to.z) + self.translation,
             from.x.max(to.x) + from.y.max(to.y) + from.z.max(to.z) + self.translation,
+        ]
+    }
+
+    /// The twelve numbers, in the order that they lie in memory.
+    #[inline(always)]
+    pub(crate) fn packed<S: Simd>(&self, simd: S) -> [f64x4<S>; 3] {
+        let (Vec3 { x, y, z }, t) = (&self.linear.0, &self.translation);
+        [
+            f64x4::simd_from(simd, [x.x, x.y, x.z, y.x]),
+            f64x4::simd_from(simd, [y.y, y.z, z.x, z.y]),
+            f64x4::simd_from(simd, [z.z, t.x, t.y, t.z]),
         ]
     }
 

@@ -49,6 +49,9 @@ pub(crate) fn collect_over_ranges<T: Clone + Send, Scratch: Default>(
     work: impl Fn(Range<usize>, &mut Scratch, &mut Vec<T>) + Sync,
 ) {
     let mut shares = vec![Vec::new(); count.div_ceil(size)];
+    let Some(first) = shares.first_mut() else { return };
+    // One thread then writes straight into the caller's list.
+    std::mem::swap(first, found);
     let Ok(()) = try_for_runs(&mut shares, grain, |start, shares| {
         let (mut scratch, end) = (Scratch::default(), start + shares.len());
         if let Some(found) = shares.first_mut() {
@@ -58,5 +61,6 @@ pub(crate) fn collect_over_ranges<T: Clone + Send, Scratch: Default>(
         }
         Ok::<(), Infallible>(())
     });
-    shares.iter_mut().for_each(|share| found.append(share));
+    std::mem::swap(&mut shares[0], found);
+    shares[1..].iter_mut().for_each(|share| found.append(share));
 }

@@ -18,6 +18,7 @@ use self::mesh::Mesh;
 use self::posed::{Posed, invalid_pose};
 use self::triangle::Triangle;
 use crate::error::Error;
+use crate::math::Vec3;
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
 
@@ -44,6 +45,10 @@ pub(crate) struct Data {
     /// In the shape's own space. Of a half-space, it holds only the origin.
     pub(crate) bounds: Aabb,
     pub(crate) is_unbounded: bool,
+    /// The middle and half the size of `bounds`, which a world reads for every move.
+    pub(crate) extent: [Vec3; 2],
+    /// Whether the shape is the same as its box, and that is centred.
+    pub(crate) is_centered_box: bool,
 }
 
 /// Each is one of the three paths that every query has.
@@ -55,7 +60,10 @@ pub(crate) enum Kind {
 
 impl Shape {
     fn new(bounds: Aabb, is_unbounded: bool, kind: Kind) -> Self {
-        Self(Arc::new(Data { kind, bounds, is_unbounded }))
+        let extent = [bounds.middle(), bounds.half()];
+        let is_centered_box = extent[0] == Vec3::ZERO
+            && matches!(&kind, Kind::Convex(convex) if convex.is_aligned_box());
+        Self(Arc::new(Data { kind, bounds, is_unbounded, extent, is_centered_box }))
     }
 
     /// This shape in a pose, ready for queries. It copies no geometry.
@@ -114,12 +122,6 @@ impl Shape {
     /// The number of pieces of a compound, with those of nested ones, and otherwise 0.
     pub fn piece_count(&self) -> usize {
         if let Kind::Compound(compound) = &self.0.kind { compound.pieces.len() } else { 0 }
-    }
-
-    /// Whether the shape is the same as its box.
-    #[inline]
-    pub(crate) fn is_aligned_box(&self) -> bool {
-        matches!(&self.0.kind, Kind::Convex(convex) if convex.is_aligned_box())
     }
 
     fn name(&self) -> &'static str {

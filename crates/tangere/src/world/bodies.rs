@@ -2,21 +2,35 @@
 
 use std::num::NonZeroU32;
 
+use fearless_simd::Simd;
+
 use super::body::{Body, BodyId};
 use super::moves::{Moves, Places};
-use super::summary::{State, Summary};
+use super::summary::Summary;
 use crate::bvh::MAX_ITEMS;
 use crate::error::{Error, ErrorKind};
 use crate::math::pose::Pose;
+use crate::math::range::MODEST;
 use crate::math::simd::prefetch;
+use crate::math::{Lanes, Mask};
 
 /// What checking an id and a pose reads of a place. These lie close together, unlike the bodies.
 #[derive(Clone, Copy)]
 struct Ticket {
     generation: NonZeroU32,
-    is_taken: bool,
+    state: State,
     /// Whether the shape can take any pose that is itself modest.
     is_modest: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// No update has seen the body, so no collision names its place.
+    New,
+    Known,
+    /// Removed since the last update, which saw it.
+    Leaving,
+    Free,
 }
 
 #[derive(Clone, Default)]
@@ -26,8 +40,11 @@ pub(super) struct Bodies {
     /// They outlive the bodies, for the events of their removal.
     users: Vec<u64>,
     pub(super) summaries: Vec<Summary>,
-    /// The places whose summaries say that they have changed.
+    /// Since the last update, by place and as a list.
+    pub(super) has_changed: Vec<bool>,
     pub(super) changed: Vec<u32>,
+    /// Whether a body has come or gone since the last update.
+    has_turnover: bool,
     free: Vec<u32>,
     count: usize,
 }
@@ -79,15 +96,18 @@ impl Bodies {
 
     #[inline(always)]
     fn ticket(&self, id: BodyId) -> Option<&Ticket> {
-        self.tickets
-            .get(id.index as usize)
-            .filter(|ticket| ticket.is_taken && ticket.generation == id.generation)
+        self.tickets.get(id.index as usize).filter(|ticket| {
+            matches!(ticket.state, State::New | State::Known) && ticket.generation == id.generation
+        })
     }
 
     /// Whether the body is there and can take the pose, as far as shows without reading it.
     #[inline(always)]
-    pub(super) fn surely_takes(&self, id: BodyId, pose: &Pose) -> bool {
-        self.ticket(id).is_some_and(|ticket| ticket.is_modest) & pose.is_modest()
+    pub(super) fn surely_takes<S: Simd>(&self, simd: S, id: BodyId, pose: &Pose) -> bool {
+        let [a, b, c] = pose.packed(simd);
+        let is_modest =
+            (a.magnitude() + b.magnitude() + c.magnitude()).below(a.constant(MODEST / 4.0));
+        self.ticket(id).is_some_and(|ticket| ticket.is_modest) & is_modest.all()
     }
 
     pub(super) fn insert(&mut self, body: Body) -> Result<BodyId, Error> {
@@ -103,16 +123,16 @@ impl Bodies {
             self.summaries.push(Summary::VACANT);
             self.tickets.push(Ticket {
                 generation: NonZeroU32::MIN,
-                is_taken: false,
+                state: State::Free,
                 is_modest: false,
             });
+            self.has_changed.push(false);
             self.users.push(0);
             self.places.push(None);
         }
         self.places[index as usize] = Some(body);
-        self.summaries[index as usize].state = State::New;
-        self.tickets[index as usize].is_taken = true;
-        self.count += 1;
+        self.tickets[index as usize].state = State::New;
+        (self.count, self.has_turnover) = (self.count + 1, true);
         self.change(index, |_| ());
         Ok(self.id(index))
     }
@@ -128,14 +148,19 @@ impl Bodies {
 
     /// Sets poses that have been checked, and fills `moves`.
     pub(super) fn set_poses(&mut self, ids: &[BodyId], poses: &[Pose], moves: &mut Moves) {
-        Places { first: 0, bodies: &mut self.places, summaries: &mut self.summaries }
-            .set_poses(ids, poses, moves);
+        Places {
+            first: 0,
+            bodies: &mut self.places,
+            summaries: &mut self.summaries,
+            has_changed: &mut self.has_changed,
+        }
+        .set_poses(ids, poses, moves);
         self.changed.append(&mut moves.newly_changed);
     }
 
     #[inline(always)]
     pub(super) fn mark_changed(&mut self, index: u32) {
-        if !std::mem::replace(&mut self.summaries[index as usize].has_changed, true) {
+        if !std::mem::replace(&mut self.has_changed[index as usize], true) {
             self.changed.push(index);
         }
     }
@@ -144,9 +169,8 @@ impl Bodies {
     pub(super) fn remove(&mut self, index: u32) {
         self.mark_changed(index);
         self.places[index as usize] = None;
-        self.tickets[index as usize].is_taken = false;
-        self.count -= 1;
-        match &mut self.summaries[index as usize].state {
+        (self.count, self.has_turnover) = (self.count - 1, true);
+        match &mut self.tickets[index as usize].state {
             State::New => self.release(index),
             state => *state = State::Leaving,
         }
@@ -155,7 +179,7 @@ impl Bodies {
     /// A place whose generations have run out is never used again.
     fn release(&mut self, index: u32) {
         let ticket = &mut self.tickets[index as usize];
-        self.summaries[index as usize].state = State::Free;
+        ticket.state = State::Free;
         if let Some(next) = ticket.generation.checked_add(1) {
             ticket.generation = next;
             self.free.push(index);
@@ -164,15 +188,17 @@ impl Bodies {
 
     pub(super) fn finish_update(&mut self) {
         let mut changed = std::mem::take(&mut self.changed);
-        for index in changed.drain(..) {
-            let summary = &mut self.summaries[index as usize];
-            summary.has_changed = false;
-            match summary.state {
-                State::New => summary.state = State::Known,
-                State::Leaving => self.release(index),
-                State::Known | State::Free => {}
+        if std::mem::take(&mut self.has_turnover) {
+            for &index in &changed {
+                match &mut self.tickets[index as usize].state {
+                    state @ State::New => *state = State::Known,
+                    State::Leaving => self.release(index),
+                    State::Known | State::Free => {}
+                }
             }
         }
+        let has_changed = &mut self.has_changed[..];
+        changed.drain(..).for_each(|index| has_changed[index as usize] = false);
         self.changed = changed;
     }
 }

@@ -22,7 +22,7 @@ const MAX_WAITING: usize = 16;
 const SHARE: usize = 4;
 
 /// How many bodies ahead to fetch: they are in no useful order in memory.
-pub(super) const LOOK_AHEAD: usize = 24;
+const LOOK_AHEAD: usize = 32;
 
 const REMOVED: u32 = u32::MAX;
 
@@ -74,7 +74,7 @@ impl Group {
 impl BroadPhase {
     pub(super) fn insert(&mut self, body: u32, bodies: &Bodies) {
         self.homes.resize(bodies.summaries.len(), Home::Loose);
-        if bodies.summaries[body as usize].is_unbounded {
+        if bodies.summaries[body as usize].is_unbounded() {
             return self.unbounded.push(body);
         }
         self.waiting.push(body);
@@ -127,9 +127,11 @@ impl BroadPhase {
     pub(super) fn follow_all(&mut self, moved: &[u32], bodies: &Bodies) {
         let counts = self.count_by_group(moved);
         let is_busy: Vec<bool> =
-            self.groups.iter().zip(counts).map(|(group, count)| group.is_busy(count)).collect();
+            self.groups.iter().zip(&counts).map(|(group, &count)| group.is_busy(count)).collect();
+        let stray_count =
+            counts.iter().zip(&is_busy).map(|(&count, &busy)| if busy { 0 } else { count }).sum();
         let is_stray = |&&body: &&u32| matches!(self.homes[body as usize], Home::In(number, _) if !is_busy[number as usize]);
-        let strays: Vec<u32> = moved.iter().filter(is_stray).copied().collect();
+        let strays: Vec<u32> = moved.iter().filter(is_stray).take(stray_count).copied().collect();
         for number in (0..is_busy.len()).rev().filter(|&number| is_busy[number]) {
             self.refit(number, bodies);
         }
@@ -231,7 +233,7 @@ impl BroadPhase {
     ) -> Flow {
         self.loose()
             .filter(|&body| {
-                bodies.summaries[body as usize].is_unbounded
+                bodies.summaries[body as usize].is_unbounded()
                     || search.may_meet(span(&bodies.summaries, body), target, 1.0)
             })
             .try_for_each(&mut *visit)?;

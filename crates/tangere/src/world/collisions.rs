@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::World;
 use super::bodies::Bodies;
 use super::body::BodyId;
-use crate::math::sort::sort;
+use super::keys::{Key, differences, merged, sort_pairs};
 use crate::query::contact::Contact;
 
 /// Two bodies began or ceased to collide.
@@ -30,30 +30,6 @@ pub enum EventKind {
     Stopped,
 }
 
-/// Two bodies' places in one number, which sorts by the first and then the second.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key(u64);
-
-impl Key {
-    fn of(first: u32, second: u32) -> Self {
-        Self(u64::from(first) << 32 | u64::from(second))
-    }
-
-    #[inline]
-    pub(super) fn new(a: u32, b: u32) -> Self {
-        Self::of(a.min(b), a.max(b))
-    }
-
-    #[inline]
-    fn places(self) -> [u32; 2] {
-        [(self.0 >> 32) as u32, self.0 as u32]
-    }
-
-    fn reversed(self) -> Self {
-        Self(self.0.rotate_left(32))
-    }
-}
-
 /// Pairs in which something moved are redone at each update, for which a list is fastest. The rest
 /// are put aside where only a change to one of their bodies looks at them.
 #[derive(Clone, Default)]
@@ -63,11 +39,15 @@ pub(super) struct Collisions {
     /// Each pair both ways round.
     resting: BTreeSet<Key>,
     events: Vec<Event>,
+    /// Kept for their memory, which is slow to get anew.
+    pub(super) spare: Vec<Key>,
+    scratch: Vec<Key>,
 }
 
 impl Collisions {
-    /// `found` holds, sorted, the colliding pairs that have a changed body.
-    pub(super) fn replace(&mut self, found: Vec<Key>, bodies: &Bodies) {
+    /// `found` holds the colliding pairs that have a changed body.
+    pub(super) fn replace(&mut self, mut found: Vec<Key>, bodies: &Bodies) {
+        sort_pairs(&mut found, bodies.summaries.len(), &mut self.scratch);
         let mut before = std::mem::replace(&mut self.moving, found);
         let count = before.len();
         for &body in &bodies.changed {
@@ -84,45 +64,33 @@ impl Collisions {
             }
         }
         if before.len() > count {
-            sort(&mut before);
+            sort_pairs(&mut before, bodies.summaries.len(), &mut self.scratch);
         }
 
         self.events.clear();
-        let (mut old, mut new) =
-            (before.into_iter().peekable(), self.moving.iter().copied().peekable());
-        while let Some(key) = old.peek().into_iter().chain(new.peek()).min().copied() {
-            let places = key.places();
-            let kind = match (old.next_if_eq(&key), new.next_if_eq(&key)) {
-                (Some(_), Some(_)) => continue,
-                (None, _) => EventKind::Started,
-                _ if places.iter().any(|&body| bodies.summaries[body as usize].has_changed) => {
-                    EventKind::Stopped
-                }
-                _ => {
-                    self.resting.extend([key, key.reversed()]);
-                    continue;
-                }
-            };
+        for (key, was_there) in differences(&before, &self.moving) {
+            let places @ [a, b] = key.places();
+            if was_there && !(bodies.has_changed[a as usize] | bodies.has_changed[b as usize]) {
+                self.resting.extend([key, key.reversed()]);
+                continue;
+            }
+            let kind = if was_there { EventKind::Stopped } else { EventKind::Started };
             self.events.push(Event {
                 kind,
                 bodies: places.map(|body| bodies.id(body)),
                 users: places.map(|body| bodies.user(body)),
             });
         }
+        before.clear();
+        self.spare = before;
     }
 }
 
 impl World {
     /// Every pair of bodies that collided at the last update, sorted, with the lower id first.
     pub fn collisions(&self) -> impl Iterator<Item = (BodyId, BodyId)> {
-        let mut moving = self.collisions.moving.iter().peekable();
-        let mut resting =
-            self.collisions.resting.iter().filter(|&&key| key < key.reversed()).peekable();
-        let keys = std::iter::from_fn(move || {
-            moving
-                .next_if(|key| resting.peek().is_none_or(|other| key < other))
-                .or_else(|| resting.next())
-        });
+        let resting = self.collisions.resting.iter().copied().filter(|&key| key < key.reversed());
+        let keys = merged(&self.collisions.moving, resting);
         keys.map(|key| key.places().map(|body| self.bodies.id(body)).into())
     }
 

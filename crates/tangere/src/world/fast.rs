@@ -7,7 +7,6 @@ use super::body::Body;
 use crate::bvh::editable::EditableTree;
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
-use crate::math::simd::dispatch;
 use crate::math::{Lanes, Vec3};
 use crate::query::search::{Search, Target};
 
@@ -97,16 +96,21 @@ impl World {
             };
             let mut order: Vec<u32> = (0..flights.len() as u32).collect();
             let paths = EditableTree::new(&mut order, path).tree;
-            let mut test = |items: &[u32; 2]| {
-                let [a, b] = items.map(|item| &flights[order[item as usize] as usize]);
+            let mut test = |(a, b): (&u32, &u32)| {
+                let [a, b] = [a, b].map(|&item| &flights[order[item as usize] as usize]);
                 // Only one's turning is followed, so it is that of the one that turns more.
                 let (a, b) = if (b.swing, a.index) > (a.swing, b.index) { (b, a) } else { (a, b) };
                 if may_collide(a.index, b.index) && a.hits(b.body, b.start, b.travel) {
                     hits.push([a.index, b.index]);
                 }
             };
-            let (forks, mut backlog) = (0..paths.node_count(), Default::default());
-            dispatch!(simd => paths.walk_own_pairs(simd, forks, &mut backlog, |pairs| pairs.iter().for_each(&mut test)));
+            paths.for_own_pairs(
+                0..paths.node_count(),
+                &mut Default::default(),
+                &mut |[firsts, seconds]| {
+                    firsts.iter().zip(seconds).for_each(&mut test);
+                },
+            );
         }
         hits
     }

@@ -5,6 +5,7 @@ pub(crate) mod body;
 mod broad_phase;
 pub(crate) mod collisions;
 mod fast;
+mod keys;
 mod moves;
 pub(crate) mod queries;
 mod summary;
@@ -20,6 +21,7 @@ use self::collisions::Collisions;
 use self::moves::Moves;
 use crate::error::{Error, ErrorKind};
 use crate::math::pose::Pose;
+use crate::math::simd::{dispatch, prefetch};
 use crate::math::threads;
 use crate::shape::Shape;
 use crate::shape::posed::{Posed, invalid_pose};
@@ -108,19 +110,15 @@ impl World {
         }
         // It has no results, and a slice of nothing shares the work out all the same.
         threads::try_for_runs(&mut vec![(); bodies.len()], moves::GRAIN, |start, run| {
-            let given = (start..start + run.len()).zip(bodies[start..].iter().zip(&poses[start..]));
-            for (index, (&body, pose)) in
-                given.filter(|(_, (body, pose))| !self.bodies.surely_takes(**body, pose))
-            {
-                let shape = &self
-                    .bodies
-                    .get(body)
-                    .map_err(|error| error.in_element("bodies", index))?
-                    .shape;
-                check_pose(shape, *pose, "pose")
-                    .map_err(|error| error.in_element("poses", index))?;
-            }
-            Ok(())
+            dispatch!(simd => {
+                for index in start..start + run.len() {
+                    prefetch(poses.as_ptr().wrapping_add(index + 2 * moves::AHEAD));
+                    if !self.bodies.surely_takes(simd, bodies[index], &poses[index]) {
+                        self.check_move(index, bodies[index], &poses[index])?;
+                    }
+                }
+                Ok(())
+            })
         })?;
         self.move_bodies(bodies, poses);
         self.broad_phase.follow_all(&self.moves.moved, &self.bodies);
@@ -169,6 +167,12 @@ impl World {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    #[cold]
+    fn check_move(&self, index: usize, body: BodyId, pose: &Pose) -> Result<(), Error> {
+        let body = self.bodies.get(body).map_err(|error| error.in_element("bodies", index))?;
+        check_pose(&body.shape, *pose, "pose").map_err(|error| error.in_element("poses", index))
     }
 
     /// The broad phase must then follow those that have moved.

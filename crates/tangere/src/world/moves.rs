@@ -1,13 +1,18 @@
 //! Storing new poses, on all cores where there are many.
 
+use fearless_simd::Simd;
+
 use super::body::{Body, BodyId};
 use super::summary::Summary;
 use crate::math::pose::Pose;
-use crate::math::simd::dispatch;
-use crate::math::threads;
+use crate::math::simd::{dispatch, prefetch};
+use crate::math::{Lanes, Mask, threads};
 
 /// Below this many poses, handing half to another thread costs more than it saves.
 pub(super) const GRAIN: usize = 8192;
+
+/// How many poses ahead to fetch. The processor's own guesses stop at each page of memory.
+pub(super) const AHEAD: usize = 16;
 
 /// What setting poses did. A world keeps one, so that setting a single pose allocates nothing.
 #[derive(Clone, Default)]
@@ -24,6 +29,7 @@ pub(super) struct Places<'a> {
     pub(super) first: usize,
     pub(super) bodies: &'a mut [Option<Body>],
     pub(super) summaries: &'a mut [Summary],
+    pub(super) has_changed: &'a mut [bool],
 }
 
 impl Places<'_> {
@@ -42,9 +48,7 @@ impl Places<'_> {
         }
         let (half, mut later) = (ids.len() / 2, Moves::default());
         let cut = ids[half].index as usize - self.first;
-        let (bodies, summaries) = (self.bodies.split_at_mut(cut), self.summaries.split_at_mut(cut));
-        let low = Places { first: self.first, bodies: bodies.0, summaries: summaries.0 };
-        let high = Places { first: self.first + cut, bodies: bodies.1, summaries: summaries.1 };
+        let [low, high] = self.split(cut);
         threads::join(
             || low.share_out(&ids[..half], &poses[..half], moves),
             || high.share_out(&ids[half..], &poses[half..], &mut later),
@@ -54,19 +58,48 @@ impl Places<'_> {
         moves.departures.append(&mut later.departures);
     }
 
+    fn split(self, cut: usize) -> [Self; 2] {
+        let (bodies, summaries) = (self.bodies.split_at_mut(cut), self.summaries.split_at_mut(cut));
+        let (first, changed) = (self.first, self.has_changed.split_at_mut(cut));
+        [
+            Self { first, bodies: bodies.0, summaries: summaries.0, has_changed: changed.0 },
+            Self {
+                first: first + cut,
+                bodies: bodies.1,
+                summaries: summaries.1,
+                has_changed: changed.1,
+            },
+        ]
+    }
+
     fn store(self, ids: &[BodyId], poses: &[Pose], moves: &mut Moves) {
-        dispatch!(_simd => for (&BodyId { index, .. }, pose) in ids.iter().zip(poses) {
-            let at = index as usize - self.first;
-            let Some(body) = self.bodies[at].as_mut().filter(|body| body.pose != *pose) else { continue };
+        dispatch!(simd => self.store_with(simd, ids, poses, moves));
+    }
+
+    #[inline(always)]
+    fn store_with<S: Simd>(self, simd: S, ids: &[BodyId], poses: &[Pose], moves: &mut Moves) {
+        let Self { first, bodies, summaries, has_changed } = self;
+        let (summaries, has_changed) =
+            (&mut summaries[..bodies.len()], &mut has_changed[..bodies.len()]);
+        for (&BodyId { index, .. }, pose) in ids.iter().zip(poses) {
+            let at = index as usize - first;
+            prefetch(std::ptr::from_ref(pose).wrapping_add(AHEAD));
+            prefetch(bodies.as_ptr().wrapping_add(at + AHEAD));
+            prefetch(summaries.as_ptr().wrapping_add(at + AHEAD));
+            let Some(body) = &mut bodies[at] else { continue };
+            let (old, new) = (body.pose.packed(simd), pose.packed(simd));
+            if (old[0].equals(new[0]) & old[1].equals(new[1]) & old[2].equals(new[2])).all() {
+                continue;
+            }
             if body.options.fast {
                 moves.departures.push((index, body.pose));
             }
+            summaries[at].place(simd, &body.shape, pose);
             body.pose = *pose;
-            self.summaries[at].place(body);
             moves.moved.push(index);
-            if !std::mem::replace(&mut self.summaries[at].has_changed, true) {
+            if !std::mem::replace(&mut has_changed[at], true) {
                 moves.newly_changed.push(index);
             }
-        });
+        }
     }
 }

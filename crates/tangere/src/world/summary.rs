@@ -1,72 +1,74 @@
 //! What finding pairs reads of a body.
 
+use fearless_simd::f64x4;
+use fearless_simd::prelude::*;
+
 use super::body::{Body, BodyOptions};
 use crate::convex::pair::FUZZ;
 use crate::math::aabb::Aabb;
-use crate::math::{ROUNDOFF, Vec3};
+use crate::math::pose::Pose;
+use crate::math::simd::dispatch;
+use crate::math::{Lanes, Mask, ROUNDOFF, Vec3};
+use crate::shape::{Data, Shape};
 
 /// It fills one cache line.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(super) struct Summary {
     /// With room for the tolerance within which shapes touch.
     pub(super) bounds: Aabb,
     layer: u32,
     mask: u32,
     group: u32,
-    /// Whether the shape fills its bounds, less that room.
-    is_box: bool,
-    pub(super) is_unbounded: bool,
-    /// Since the last update.
-    pub(super) has_changed: bool,
-    pub(super) state: State,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum State {
-    /// No update has seen the body, so no collision names its place.
-    New,
-    Known,
-    /// Removed since the last update, which saw it.
-    Leaving,
-    Free,
+    /// The shape fills its bounds but for this much on each side. It is infinite unless that is a box.
+    gap: f32,
 }
 
 impl Summary {
     /// The room, relative to the box's size.
     const ROOM: f64 = 4.0 * FUZZ[1];
 
-    pub(super) const VACANT: Self = Self {
-        bounds: Aabb::EMPTY,
-        layer: 0,
-        mask: 0,
-        group: 0,
-        is_box: false,
-        is_unbounded: false,
-        has_changed: false,
-        state: State::Free,
-    };
+    pub(super) const VACANT: Self =
+        Self { bounds: Aabb::EMPTY, layer: 0, mask: 0, group: 0, gap: f32::INFINITY };
 
-    /// Catches up with the body's pose.
+    /// Catches up with the pose of a body. The axes lie across the lanes, and the last lane is spare.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(super) fn place(&mut self, Body { shape, pose, .. }: &Body) {
-        let (middle, half) = (shape.0.bounds.middle(), shape.0.bounds.half());
-        let (center, reach) = (pose.apply(middle), pose.linear.abs().apply(half));
-        // Well above the rounding of the pose formula, here and in any query.
-        let noise = (pose.linear.abs().apply(middle.abs()) + pose.translation.abs()).sum()
-            * (16.0 * ROUNDOFF);
-        let bounds = Aabb::at(center)
-            .grown(reach + Vec3::all(Self::ROOM * reach.sum() + noise + f64::MIN_POSITIVE));
-        self.bounds = if self.is_unbounded { Aabb::EVERYTHING } else { bounds };
-        self.is_box =
-            shape.is_aligned_box() & pose.linear.is_diagonal() & middle.equals(Vec3::ZERO);
+    pub(super) fn place<S: Simd>(&mut self, simd: S, shape: &Shape, pose: &Pose) {
+        let Data { extent: [middle, half], is_unbounded, is_centered_box, .. } = &*shape.0;
+        if *is_unbounded {
+            return;
+        }
+        let (Vec3 { x, y, z }, t) = (&pose.linear.0, &pose.translation);
+        let columns = Vec3::new(
+            f64x4::simd_from(simd, [x.x, x.y, x.z, y.x]),
+            f64x4::simd_from(simd, [y.x, y.y, y.z, z.x]),
+            f64x4::simd_from(simd, [z.x, z.y, z.z, t.x]),
+        );
+        let mut center = f64x4::simd_from(simd, [t.x, t.y, t.z, t.z]);
+        let (reach, mut terms) = (columns.abs().dot(half.spread(center)), center.abs());
+        let mut is_box = false;
+        if *is_centered_box {
+            // The diagonal lies in the first lane.
+            let [first, second, _] = pose.packed(simd);
+            is_box = (first.abs() + second.abs()).equals(center.constant(0.0)).bits() | 1 == 0b1111;
+        } else {
+            let shifts = columns.times(middle.spread(center));
+            (center, terms) = (center + shifts.sum(), terms + shifts.abs().sum());
+        }
+        // The second part is well above the rounding of the pose formula, here and in any query.
+        let room = reach * Self::ROOM + terms * (16.0 * ROUNDOFF);
+        let room = (room[0] + room[1]) + (room[2] + f64::MIN_POSITIVE);
+        let (min, max) = (center - (reach + room), center + (reach + room));
+        self.bounds =
+            Aabb { min: Vec3::new(min[0], min[1], min[2]), max: Vec3::new(max[0], max[1], max[2]) };
+        self.gap = if is_box { (2.0 * room) as f32 + f32::MIN_POSITIVE } else { f32::INFINITY };
     }
 
     /// Catches up with anything.
     pub(super) fn renew(&mut self, body: &Body) {
         let BodyOptions { layer, mask, group, .. } = body.options;
-        *self = Self { layer, mask, group, is_unbounded: body.shape.0.is_unbounded, ..*self };
-        self.place(body);
+        *self = Self { bounds: Aabb::EVERYTHING, layer, mask, group, ..Self::VACANT };
+        dispatch!(simd => self.place(simd, &body.shape, &body.pose));
     }
 
     #[inline]
@@ -75,12 +77,28 @@ impl Summary {
         are_separate & (self.layer & other.mask != 0) & (other.layer & self.mask != 0)
     }
 
-    /// Whether the bounds alone prove that the shapes intersect.
-    #[inline]
-    pub(super) fn surely_intersects(&self, other: &Self) -> bool {
-        let (a, b) = (&self.bounds, &other.bounds);
-        let doubt = 2.0 * Self::ROOM * (a.half() + b.half()).sum()
-            + 1e-14 * a.min.abs().max(a.max.abs()).sum();
-        self.is_box & other.is_box & ((a.max - b.min).min(b.max - a.min).smallest() > doubt)
+    pub(super) fn is_unbounded(&self) -> bool {
+        self.bounds == Aabb::EVERYTHING
+    }
+
+    /// Whether the shapes intersect, if the bounds alone can tell.
+    #[inline(always)]
+    pub(super) fn intersects<S: Simd>(&self, simd: S, other: &Self) -> Option<bool> {
+        let ([low, high], [other_low, other_high]) = (self.sides(simd), other.sides(simd));
+        let depths = (high - other_low).lesser(other_high - low);
+        let gaps = depths.constant(f64::from(self.gap) + f64::from(other.gap));
+        if gaps.below(depths).bits() & 0b111 == 0b111 {
+            return Some(true);
+        }
+        (depths.below(gaps.constant(0.0)).bits() & 0b111 != 0).then_some(false)
+    }
+
+    #[inline(always)]
+    fn sides<S: Simd>(&self, simd: S) -> [f64x4<S>; 2] {
+        let Aabb { min, max } = &self.bounds;
+        [
+            f64x4::simd_from(simd, [min.x, min.y, min.z, max.x]),
+            f64x4::simd_from(simd, [max.x, max.y, max.z, max.z]),
+        ]
     }
 }

@@ -2,20 +2,22 @@
 
 use std::ops::ControlFlow::Continue;
 
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
 use super::World;
-use super::broad_phase::{Home, LOOK_AHEAD};
-use super::collisions::Key;
+use super::bodies::Bodies;
+use super::broad_phase::{Group, Home};
+use super::keys::Key;
+use crate::bvh::own_pairs::Backlog;
 use crate::math::simd::{dispatch, level};
-use crate::math::sort::sort;
 use crate::math::threads::collect_over_ranges;
 use crate::query::search::{Search, Target};
 
 /// The nodes, and the bodies, in one share of the work.
 const FORKS: usize = 512;
 const BODIES: usize = 512;
-
-/// The candidate pairs that are tested at a time.
-const BATCH: usize = 1024;
 
 /// The shares that a thread takes at a time.
 const GRAIN: usize = 1;
@@ -26,23 +28,13 @@ impl World {
     /// The time goes to bodies that have changed: pairs in which nothing did cost nothing.
     pub fn update(&mut self) {
         self.broad_phase.settle(&self.bodies);
-        let mut found = Vec::new();
+        let mut found = std::mem::take(&mut self.collisions.spare);
         for group in self.broad_phase.groups.iter().filter(|group| group.is_moving) {
-            let level = level();
             collect_over_ranges(
                 group.tree.tree.node_count(),
                 [FORKS, GRAIN],
                 &mut found,
-                |forks, backlog, found| {
-                    let mut candidates = Vec::with_capacity(2 * BATCH);
-                    dispatch!(level, simd => group.tree.tree.walk_own_pairs(simd, forks, backlog, #[inline(always)] |pairs| {
-                        if candidates.len() >= BATCH {
-                            self.test_all(&mut candidates, found);
-                        }
-                        candidates.extend(pairs.iter().map(|pair| pair.map(|item| group.members[item as usize])));
-                    }));
-                    self.test_all(&mut candidates, found);
-                },
+                |forks, backlog, found| self.search_within(group, forks, backlog, found),
             );
         }
         if !self.broad_phase.is_one_moving_tree() {
@@ -58,9 +50,6 @@ impl World {
         }
         let passed_through = self.sweep_fast_bodies();
         found.extend(passed_through.iter().map(|&[fast, other]| Key::new(fast, other)));
-        sort(&mut found);
-        found.dedup();
-
         self.collisions.replace(found, &self.bodies);
         self.bodies.finish_update();
         self.departures.clear();
@@ -68,16 +57,30 @@ impl World {
         passed_through.into_iter().for_each(|[fast, _]| self.bodies.mark_changed(fast));
     }
 
-    fn test_all(&self, candidates: &mut Vec<[u32; 2]>, found: &mut Vec<Key>) {
-        for (at, &[a, b]) in candidates.iter().enumerate() {
-            candidates
-                .get(at + LOOK_AHEAD / 2)
-                .into_iter()
-                .flatten()
-                .for_each(|&body| self.bodies.prefetch(body));
-            self.test(a, b, found);
-        }
-        candidates.clear();
+    /// Pairs the bodies of a tree whose paths part at `forks`. Each batch of candidates is fetched
+    /// while the next is found.
+    fn search_within(
+        &self,
+        group: &Group,
+        forks: Range<usize>,
+        backlog: &mut Backlog,
+        found: &mut Vec<Key>,
+    ) {
+        let (level, mut candidates) = (level(), Vec::<[u32; 2]>::new());
+        let mut exchange = |[firsts, seconds]: [&[u32]; 2]| {
+            dispatch!(level, simd => for &[a, b] in &candidates {
+                self.test(simd, a, b, found);
+            });
+            let fetch = |item: u32| {
+                let body = group.members[item as usize];
+                self.bodies.prefetch(body);
+                body
+            };
+            candidates.clear();
+            candidates.extend(firsts.iter().zip(seconds).map(|(&a, &b)| [fetch(a), fetch(b)]));
+        };
+        group.tree.tree.for_own_pairs(forks, backlog, &mut exchange);
+        exchange([&[], &[]]);
     }
 
     /// Pairs a changed body with those that searching its own tree against itself does not.
@@ -101,29 +104,29 @@ impl World {
             own_tree,
             &mut |other| {
                 // Two that have both changed find each other.
-                if other > body || !summaries[other as usize].has_changed {
-                    self.test(body, other, found);
+                if other > body || !self.bodies.has_changed[other as usize] {
+                    dispatch!(simd => self.test(simd, body, other, found));
                 }
                 Continue(())
             },
         );
     }
 
-    #[inline]
-    fn test(&self, a: u32, b: u32, found: &mut Vec<Key>) {
-        let (first, second) =
-            (&self.bodies.summaries[a as usize], &self.bodies.summaries[b as usize]);
-        let is_candidate = (first.has_changed | second.has_changed)
-            & first.may_collide(second)
-            & first.bounds.intersects(&second.bounds);
-        let intersects = || {
-            self.bodies
-                .at(a)
-                .zip(self.bodies.at(b))
-                .is_some_and(|(a, b)| a.posed().intersects(&b.posed()))
-        };
-        if is_candidate && (first.surely_intersects(second) || intersects()) {
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn test<S: Simd>(&self, simd: S, a: u32, b: u32, found: &mut Vec<Key>) {
+        let Bodies { summaries, has_changed, .. } = &self.bodies;
+        let (first, second) = (&summaries[a as usize], &summaries[b as usize]);
+        if (has_changed[a as usize] || has_changed[b as usize])
+            && first.may_collide(second)
+            && first.intersects(simd, second).unwrap_or_else(|| self.shapes_intersect(a, b))
+        {
             found.push(Key::new(a, b));
         }
+    }
+
+    #[inline(never)]
+    fn shapes_intersect(&self, a: u32, b: u32) -> bool {
+        let bodies = self.bodies.at(a).zip(self.bodies.at(b));
+        bodies.is_some_and(|(a, b)| a.posed().intersects(&b.posed()))
     }
 }

@@ -1,11 +1,8 @@
 //! Where a mesh crosses itself.
 
-use std::ops::Range;
-
 use fearless_simd::Simd;
 
-use super::meetings::{side_of, sort_pairs};
-use crate::bvh::own_pairs::Backlog;
+use super::meetings::sort_pairs;
 use crate::exact::neighbors;
 use crate::math::simd::{dispatch, level, padded, set_bits};
 use crate::math::{Mask, threads};
@@ -32,7 +29,9 @@ impl Shape {
             [FORKS, GRAIN],
             &mut pairs,
             |forks, backlog, found| {
-                dispatch!(level, simd => search(simd, mesh, forks, backlog, found));
+                mesh.tree.for_own_pairs(forks, backlog, &mut |candidates| {
+                    dispatch!(level, simd => keep_crossing(simd, mesh, candidates, found));
+                });
             },
         );
         sort_pairs(&mut pairs);
@@ -41,32 +40,21 @@ impl Shape {
 }
 
 #[inline(always)]
-fn search<S: Simd>(
+fn keep_crossing<S: Simd>(
     simd: S,
     mesh: &Mesh,
-    forks: Range<usize>,
-    backlog: &mut Backlog,
+    [firsts, seconds]: [&[u32]; 2],
     found: &mut Vec<[u32; 2]>,
 ) {
-    mesh.tree.walk_own_pairs(
-        simd,
-        forks,
-        backlog,
-        #[inline(always)]
-        |candidates| {
-            for run in candidates.chunks(4) {
-                let four = padded(run);
-                let first = mesh.four_corners(simd, side_of(&four, 0));
-                let second = mesh.four_corners(simd, side_of(&four, 1));
-                for lane in set_bits(
-                    !neighbors::surely_apart(&first, &second).bits() & ((1 << run.len()) - 1),
-                ) {
-                    let [a, b] = four[lane % 4];
-                    if neighbors::cross(&mesh.corners(a), &mesh.corners(b)) {
-                        found.push([a.min(b), a.max(b)]);
-                    }
-                }
+    for (run, others) in firsts.chunks(4).zip(seconds.chunks(4)) {
+        let ids = [padded(run), padded(others)];
+        let (first, second) = (mesh.four_corners(simd, ids[0]), mesh.four_corners(simd, ids[1]));
+        let doubtful = !neighbors::surely_apart(&first, &second).bits();
+        for lane in set_bits(doubtful & ((1 << run.len()) - 1)) {
+            let (a, b) = (ids[0][lane % 4], ids[1][lane % 4]);
+            if neighbors::cross(&mesh.corners(a), &mesh.corners(b)) {
+                found.push([a.min(b), a.max(b)]);
             }
-        },
-    );
+        }
+    }
 }
