@@ -6,21 +6,23 @@
 use fearless_simd::{Simd, f64x4};
 
 use super::pair::Pair;
-use crate::math::simd::dispatch;
-use crate::math::{Lanes, Mask, Vec3};
+use crate::math::simd::{dispatch, least_lane};
+use crate::math::{Lanes, Mask, ROUNDOFF, Vec3};
 
-/// The faces' directions come first. The last is a spare.
-const CROSSES: [[[usize; 2]; 4]; 4] = [
-    [[2, 0], [0, 1], [1, 2], [5, 3]],
-    [[3, 4], [4, 5], [0, 3], [0, 4]],
-    [[0, 5], [1, 3], [1, 4], [1, 5]],
-    [[2, 3], [2, 4], [2, 5], [2, 5]],
-];
+/// The directions that are faces' normals: all of the first round, and the last lane of two more.
+const FACES: u32 = 0b1000_1000_1111;
 
 pub(super) struct Axis {
     pub(super) normal: Vec3,
     /// Negative if the boxes are apart along it.
     pub(super) overlap: f64,
+}
+
+/// Four directions.
+struct Round<S: Simd> {
+    across: Vec3<f64x4<S>>,
+    length: f64x4<S>,
+    overlap: f64x4<S>,
 }
 
 /// `None` if the difference is nearly flat, when these directions are not enough.
@@ -31,52 +33,54 @@ pub(super) fn least_overlap(pair: &Pair) -> Option<Axis> {
 
 #[inline(always)]
 fn search<S: Simd>(simd: S, pair: &Pair) -> Option<Axis> {
-    let (first, second) = (pair.first.axes.0, pair.second.axes.0);
-    let axes = [first.x, first.y, first.z, second.x, second.y, second.z];
-    // Written out, so that the rounds overlap and their lanes are picked when compiling.
+    let (a, b) = (&pair.first.axes.0, &pair.second.axes.0);
+    // Each lane holds all six axes, in such an order that four pairs of rows give every direction.
+    let p = &Vec3::gather(simd, [&a.z, &a.x, &a.y, &b.z]);
+    let q = &Vec3::gather(simd, [&a.x, &a.y, &a.z, &b.x]);
+    let r = &Vec3::gather(simd, [&a.y, &a.z, &a.x, &a.x]);
+    let s = &Vec3::gather(simd, [&b.x, &b.y, &b.z, &b.y]);
+    let t = &Vec3::gather(simd, [&b.y, &b.z, &b.x, &a.y]);
+    let u = &Vec3::gather(simd, [&b.z, &b.x, &b.y, &a.z]);
+    let offset = &pair.offset.spread(p.x);
     let rounds = [
-        round(simd, pair, &axes, CROSSES[0]),
-        round(simd, pair, &axes, CROSSES[1]),
-        round(simd, pair, &axes, CROSSES[2]),
-        round(simd, pair, &axes, CROSSES[3]),
+        round([p, q], [r, s, t, u], offset),
+        round([s, q], [p, r, t, u], offset),
+        round([s, p], [q, r, t, u], offset),
+        round([s, r], [p, q, t, u], offset),
     ];
-    let overlaps = [rounds[0].0, rounds[1].0, rounds[2].0, rounds[3].0];
-    // Within rounding the earliest direction wins, so that a face is preferred and stays so.
-    let least = overlaps[0].lesser(overlaps[1]).lesser(overlaps[2].lesser(overlaps[3]));
-    let good_enough = least
-        .constant(least[0].lesser(least[1]).lesser(least[2].lesser(least[3])) + 0.25 * pair.slop);
+    let [w, x, y, z] = &rounds;
+    let least = w.overlap.lesser(x.overlap).lesser(y.overlap.lesser(z.overlap));
+    // Within rounding a face wins, and then the earliest, so that the choice does not flicker.
+    let good_enough = least_lane(least) + 0.25 * pair.slop;
     let mut winners = 0;
-    for (round, overlap) in overlaps.iter().enumerate() {
-        winners |= overlap.at_most(good_enough).bits() << (4 * round);
+    for (at, round) in rounds.iter().enumerate() {
+        winners |= round.overlap.at_most(good_enough).bits() << (4 * at);
     }
-    let best = winners.trailing_zeros() as usize % 16;
-    let overlap = overlaps[best / 4][best % 4];
-    let normal = {
-        let (_, across, length) = &rounds[best / 4];
-        overlap.is_finite().then(|| across.lane(best % 4) / length[best % 4])?
-    };
-    let apart = pair.offset.dot(normal);
-    let is_thick = overlap + apart.abs() > 1e-4 * (pair.first.size + pair.second.size);
-    is_thick.then_some(Axis { normal: normal * [1.0, -1.0][usize::from(apart < 0.0)], overlap })
+    let best = ((winners & FACES) | winners << 16).trailing_zeros() as usize % 16;
+    let (Round { across, length, overlap }, lane) = (&rounds[best / 4], best % 4);
+    let (across, length, overlap) = (across.lane(lane), length[lane], overlap[lane]);
+    let apart = pair.offset.dot(across);
+    let least_width = 1e-4 * (pair.first.size + pair.second.size);
+    let is_thick = (overlap < f64::INFINITY) & (apart.abs() > (least_width - overlap) * length);
+    is_thick.then_some(Axis { normal: across / length.copysign(apart + 0.0), overlap })
 }
 
-/// The overlaps along four directions, those directions, and their lengths.
+/// The overlap along the cross product of two axes, to which only the other four add.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn round<S: Simd>(
-    simd: S,
-    pair: &Pair,
-    axes: &[Vec3; 6],
-    [p, q, r, s]: [[usize; 2]; 4],
-) -> (f64x4<S>, Vec3<f64x4<S>>, f64x4<S>) {
-    let u = Vec3::gather(simd, [&axes[p[0]], &axes[q[0]], &axes[r[0]], &axes[s[0]]]);
-    let v = Vec3::gather(simd, [&axes[p[1]], &axes[q[1]], &axes[r[1]], &axes[s[1]]]);
-    // Taking `u` out of `v` first keeps the product square to both when they are nearly parallel.
-    let across = u.cross(v - u * (u.dot(v) / u.length_squared()));
-    let length = across.length();
-    let mut overlap = -pair.offset.spread(length).dot(across).magnitude();
-    for axis in axes {
-        overlap += axis.spread(length).dot(across).magnitude();
-    }
-    let is_usable = length.constant(1e-140).below(length);
-    (Lanes::choose(is_usable, overlap / length, length.constant(f64::INFINITY)), across, length)
+    [&u, &v]: [&Vec3<f64x4<S>>; 2],
+    [a, b, c, d]: [&Vec3<f64x4<S>>; 4],
+    offset: &Vec3<f64x4<S>>,
+) -> Round<S> {
+    // Taking `u` out of `v` first keeps the product square to both, down to a sine of one rounding.
+    // Below that they span no face that matters.
+    let shared = u.dot(v);
+    let across = u.cross(v - u * (shared / u.length_squared()));
+    let noise = shared * shared * (ROUNDOFF * ROUNDOFF) + 1e-280;
+    let (is_usable, length) = (noise.below(across.length_squared()), across.length());
+    let overlap = (a.dot(across).magnitude() + b.dot(across).magnitude())
+        + (c.dot(across).magnitude() + d.dot(across).magnitude())
+        - offset.dot(across).magnitude();
+    let overlap = Lanes::choose(is_usable, overlap / length, length.constant(f64::INFINITY));
+    Round { across, length, overlap }
 }

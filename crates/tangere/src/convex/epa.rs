@@ -23,9 +23,9 @@ const MAX_STEPS: usize = 8192;
 const FINE_STEPS: usize = 64;
 const CURVED_TOLERANCES: [f64; 2] = [1e-11, 1e-7];
 
-pub(super) struct Penetration {
+pub(crate) struct Penetration {
     pub(super) normal: Vec3,
-    pub(super) depth: f64,
+    pub(crate) depth: f64,
     pub(super) witness: Vertex,
 }
 
@@ -132,9 +132,11 @@ pub(super) fn penetration(pair: &Pair, simplex: &Simplex, hint: Vec3, enough: f6
         point: polytope.points[corner as usize],
         on_first: on_first[corner as usize],
     };
-    let level =
-        (0..).zip(&polytope.faces).filter(is_level).map(|(_, face)| face.corners.map(vertex));
-    let witness = witness(level, normal * depth).unwrap_or_else(|| simplex.witness());
+    let level = (0..).zip(&polytope.faces).filter(is_level);
+    let witness = level
+        .map(|(_, face)| Simplex::on_triangle(face.corners.map(vertex), normal * depth))
+        .reduce(|best, next| if next.1 < best.1 { next } else { best })
+        .map_or_else(|| simplex.witness(), |(vertex, _)| vertex);
     Penetration { normal, depth, witness }
 }
 
@@ -143,10 +145,4 @@ pub(super) fn penetration(pair: &Pair, simplex: &Simplex, hint: Vec3, enough: f6
 fn sortable(value: f64) -> i64 {
     let bits = value.to_bits() as i64;
     bits ^ (bits >> 63 & i64::MAX)
-}
-
-/// The nearest point of some faces to `target`.
-pub(super) fn witness(faces: impl Iterator<Item = [Vertex; 3]>, target: Vec3) -> Option<Vertex> {
-    let nearest = faces.map(|corners| Simplex::on_triangle(corners, target));
-    nearest.reduce(|best, next| if next.1 < best.1 { next } else { best }).map(|(vertex, _)| vertex)
 }

@@ -12,13 +12,16 @@ use crate::bvh::space::Space;
 use crate::bvh::walk::Group;
 use crate::math::aabb::Aabb;
 use crate::math::pose::Pose;
-use crate::math::simd::dispatch;
+use crate::math::simd::{dispatch, greatest_lane, least_lane};
 use crate::math::sort::sort;
 use crate::math::vector::each_axis;
-use crate::math::{Lanes, Vec3};
+use crate::math::{Lanes, Matrix, Vec3};
 
 /// Up to this many vertices, trying them all is faster than a tree.
 const MAX_SCANNED: usize = 256;
+
+/// With this added, a whole number is the low bits of its `f64`.
+const WHOLE: f64 = (1_u64 << 52) as f64;
 
 /// Lists of numbers, end to end.
 struct Lists {
@@ -132,9 +135,21 @@ impl Hull {
         dispatch!(simd => self.furthest_in(simd, direction))
     }
 
-    /// The same, for a caller that has chosen the instruction set.
-    #[inline(always)]
-    pub(super) fn furthest_in<S: Simd>(&self, simd: S, direction: Vec3) -> u32 {
+    /// The furthest point along a direction of the hull under `axes`, from its centre.
+    #[inline]
+    pub(super) fn support(&self, axes: &Matrix, direction: Vec3) -> Vec3 {
+        dispatch!(simd => self.support_in(&LaneAxes::new(simd, axes), direction))
+    }
+
+    /// The same, for a caller that asks many times.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn support_in<S: Simd>(&self, axes: &LaneAxes<S>, direction: Vec3) -> Vec3 {
+        let vertex = self.furthest_in(axes.rows.x.simd, combine(axes.rows, direction));
+        combine(axes.columns, self.offset(vertex))
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn furthest_in<S: Simd>(&self, simd: S, direction: Vec3) -> u32 {
         match &self.tree {
             None => self.scan(simd, direction),
             Some(tree) => self.search(tree, direction),
@@ -143,19 +158,18 @@ impl Hull {
 
     #[inline(always)]
     fn scan<S: Simd>(&self, simd: S, direction: Vec3) -> u32 {
-        let mut indices = f64x4::simd_from(simd, [0.0, 1.0, 2.0, 3.0]);
+        let mut indices = f64x4::simd_from(simd, [0.0, 1.0, 2.0, 3.0]) + WHOLE;
         let (direction, mut best, mut best_indices) =
             (direction.spread(indices), indices.constant(f64::NEG_INFINITY), indices);
-        for four in &self.offsets {
-            let height = each_axis!(lanes = four => f64x4::simd_from(simd, lanes)).dot(direction);
+        for row in 0..self.offsets.len() {
+            let height = each_axis!(lanes = self.offsets[row] => f64x4::simd_from(simd, lanes))
+                .dot(direction);
             best_indices = Lanes::choose(best.below(height), indices, best_indices);
             best = height.greater(best);
             indices += 4.0;
         }
-        let top = best.constant(best[0].greater(best[1]).greater(best[2].greater(best[3])));
-        let winners = Lanes::choose(best.equals(top), best_indices, indices);
-        (winners[0].lesser(winners[1]).lesser(winners[2].lesser(winners[3])) as u32)
-            .min(self.vertices.len() as u32 - 1)
+        let winners = Lanes::choose(best.equals(greatest_lane(best)), best_indices, indices);
+        least_lane(winners)[0].to_bits() as u32
     }
 
     #[inline(never)]
@@ -173,4 +187,25 @@ impl Hull {
         });
         best
     }
+}
+
+/// A matrix's rows and columns, with a lane for each entry.
+pub(super) struct LaneAxes<S: Simd> {
+    rows: Vec3<f64x4<S>>,
+    columns: Vec3<f64x4<S>>,
+}
+
+impl<S: Simd> LaneAxes<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S, axes: &Matrix) -> Self {
+        let (Vec3 { x, y, z }, Vec3 { x: u, y: v, z: w }) = (&axes.0, &axes.transposed().0);
+        Self { rows: Vec3::gather(simd, [x, y, z, z]), columns: Vec3::gather(simd, [u, v, w, w]) }
+    }
+}
+
+/// The weighted sum of three vectors.
+#[inline(always)]
+fn combine<S: Simd>(vectors: Vec3<f64x4<S>>, weights: Vec3) -> Vec3 {
+    let sum = vectors.dot(weights.spread(vectors.x));
+    Vec3::new(sum[0], sum[1], sum[2])
 }

@@ -4,8 +4,9 @@
 //! where one applies, and otherwise by GJK and EPA on their difference.
 
 pub(crate) mod advance;
-mod box_faces;
+pub(crate) mod box_faces;
 mod boxes;
+pub(crate) mod clipping;
 mod closed_forms;
 mod epa;
 mod gjk;
@@ -15,7 +16,8 @@ pub(crate) mod pair;
 mod patch;
 pub(crate) mod piece;
 mod polytope;
-mod quick_epa;
+pub(crate) mod quick_epa;
 mod quickhull;
 mod simplex;
+pub(crate) mod spots;
 pub(crate) mod turning;

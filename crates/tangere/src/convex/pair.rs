@@ -1,5 +1,6 @@
 //! Two convex pieces, and the one measurement behind every query on them.
 
+use super::boxes::Axis;
 use super::piece::{Core, Piece};
 use super::simplex::Vertex;
 use super::{boxes, closed_forms, epa, gjk, manifold, quick_epa};
@@ -33,6 +34,9 @@ pub(crate) struct Gap {
     /// On each piece, from that piece's origin; NaN where they were not worked out.
     pub(crate) points: [Vec3; 2],
 }
+
+/// Points that were not worked out.
+const UNKNOWN: [Vec3; 2] = [Vec3::all(f64::NAN); 2];
 
 impl Gap {
     /// The gap between two cores, before the radii are taken off.
@@ -96,6 +100,13 @@ impl<'a> Pair<'a> {
         self.first.is_curved() || self.second.is_curved()
     }
 
+    /// Whether both cores are cuboids.
+    #[inline]
+    pub(super) fn is_boxes(&self) -> bool {
+        matches!((self.first.core, self.second.core), (Core::Cuboid, Core::Cuboid))
+            && !self.is_curved()
+    }
+
     #[inline]
     pub(crate) fn radius(&self) -> f64 {
         self.first.radius + self.second.radius
@@ -110,12 +121,15 @@ impl<'a> Pair<'a> {
     /// The furthest point along a unit direction of the first core minus the second.
     #[inline]
     pub(super) fn support(&self, direction: Vec3) -> Vertex {
-        let on_first = self.first.support(direction);
+        let vertex = self.vertex(self.first.support(direction), self.second.support(-direction));
         let stretch = self.stretch * 1.0_f64.copysign(self.stretch.dot(direction));
-        Vertex {
-            point: (on_first - self.second.support(-direction)) - self.offset + stretch,
-            on_first,
-        }
+        Vertex { point: vertex.point + stretch, ..vertex }
+    }
+
+    /// The difference of a point of each core, each from its own origin.
+    #[inline(always)]
+    pub(super) fn vertex(&self, on_first: Vec3, on_second: Vec3) -> Vertex {
+        Vertex { point: (on_first - on_second) - self.offset, on_first }
     }
 
     /// The gap between the pieces along a unit normal; negative where they overlap along it. For a
@@ -139,17 +153,26 @@ impl<'a> Pair<'a> {
     #[inline]
     pub(crate) fn gap(&self, detail: Detail) -> Gap {
         if self.second.precedes(self.first) {
-            Self {
-                first: self.second,
-                second: self.first,
-                offset: Vec3::ZERO - self.offset,
-                ..*self
-            }
-            .ordered_gap(detail)
-            .mirrored()
+            self.swapped_if(true).ordered_gap(detail).mirrored()
         } else {
             self.ordered_gap(detail)
         }
+    }
+
+    /// For two boxes, the axis that [`gap`](Self::gap) starts from. Where axes tie, it depends on
+    /// the pieces' order.
+    #[inline]
+    pub(super) fn box_axis(&self) -> Option<Axis> {
+        let is_swapped = self.second.precedes(self.first);
+        let axis = boxes::least_overlap(&self.swapped_if(is_swapped))?;
+        Some(Axis { normal: axis.normal * [1.0, -1.0][usize::from(is_swapped)], ..axis })
+    }
+
+    #[inline]
+    fn swapped_if(&self, is_swapped: bool) -> Self {
+        let (pieces, side) = ([self.first, self.second], usize::from(is_swapped));
+        let offset = self.offset * [1.0, -1.0][side] + Vec3::ZERO;
+        Self { first: pieces[side], second: pieces[1 - side], offset, ..*self }
     }
 
     /// A gap's points in the world, for pieces that are in place.
@@ -159,12 +182,12 @@ impl<'a> Pair<'a> {
     }
 
     fn ordered_gap(&self, detail: Detail) -> Gap {
-        let cores = match (self.first.core, self.second.core) {
-            (Core::Cuboid, Core::Cuboid) if !self.is_curved() => self.between_boxes(detail),
-            (_, Core::Hull(_))
+        let cores = match self.second.core {
+            _ if self.is_boxes() => self.between_boxes(detail),
+            Core::Hull(hull)
                 if !self.is_curved() && matches!(detail, Detail::Normal | Detail::Contact) =>
             {
-                quick_epa::penetration(self).map(|found| self.gap_of(&found))
+                quick_epa::penetration(self, hull).map(|found| self.gap_of(&found))
             }
             _ => closed_forms::gap(self),
         };
@@ -204,7 +227,7 @@ impl<'a> Pair<'a> {
 
     fn between_boxes(&self, detail: Detail) -> Option<Gap> {
         let axis = boxes::least_overlap(self)?;
-        let gap = Gap::of_cores(axis.normal, -axis.overlap, [Vec3::all(f64::NAN); 2]);
+        let gap = Gap::of_cores(axis.normal, -axis.overlap, UNKNOWN);
         if axis.overlap < -self.slop {
             let is_clear = gap.distance > self.radius() + 2.0 * self.tolerance();
             return (is_clear && detail == Detail::Touch).then_some(gap);
@@ -231,11 +254,8 @@ impl<'a> Pair<'a> {
         let upper = simplex.distance();
         let is_apart = lower > self.slop || upper > self.tolerance();
         if is_apart || matches!(detail, Detail::Touch | Detail::Distance) {
-            let points = if detail == Detail::Touch {
-                [Vec3::all(f64::NAN); 2]
-            } else {
-                self.points_of(simplex.witness())
-            };
+            let points =
+                if detail == Detail::Touch { UNKNOWN } else { self.points_of(simplex.witness()) };
             return Gap {
                 clearance: lower,
                 is_firm: is_apart,

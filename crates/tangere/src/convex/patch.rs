@@ -4,8 +4,9 @@ use arrayvec::ArrayVec;
 
 use super::piece::{Core, Piece, rim};
 use crate::exact::determinant::unit_normal;
+use crate::math::lanes::Doubles;
 use crate::math::vector::each_axis;
-use crate::math::{Lanes, Vec3};
+use crate::math::{Mask, Vec3};
 
 /// Larger faces are thinned to this many corners.
 pub(super) const MAX_CORNERS: usize = 16;
@@ -32,50 +33,78 @@ pub(super) struct Patch {
 }
 
 /// The points `center ± u ± v`.
-pub(super) struct CuboidFace {
-    pub(super) center: Vec3,
-    pub(super) u: Vec3,
-    pub(super) v: Vec3,
-    /// The cosine between its normal and the direction that it faces.
-    pub(super) flatness: f64,
-    /// Of the corners, from `center - u - v` on through `center + u - v`.
-    pub(super) ids: [u16; 4],
+#[derive(Clone, Copy)]
+pub(super) struct CuboidFace<L: Doubles> {
+    pub(super) center: Vec3<L>,
+    pub(super) u: Vec3<L>,
+    pub(super) v: Vec3<L>,
+    /// `u × v`.
+    pub(super) across: Vec3<L>,
+    /// The squared cosine between its normal and the direction that it faces.
+    flatness: L,
+    /// The bits of its number: whether it is on the high side, and whether of the y or z axis.
+    number: [L::Mask; 3],
 }
 
-impl CuboidFace {
+impl<L: Doubles> CuboidFace<L> {
     #[inline(always)]
-    pub(super) fn toward(piece: &Piece, direction: Vec3) -> Self {
-        let (axes, normals) = (piece.axes.0.array(), piece.axes.cofactors().0);
-        let Vec3 { x, y, z } = each_axis!(normal = normals => {
+    pub(super) fn toward(Vec3 { x, y, z }: Vec3<Vec3<L>>, direction: Vec3<L>) -> Self {
+        let like = direction.x;
+        let normals = Vec3::new(y.cross(z), z.cross(x), x.cross(y));
+        let flatness = each_axis!(normal = normals => {
             let along = normal.dot(direction);
-            along * along / (normal.length_squared() + f64::MIN_POSITIVE)
+            along * along / (normal.length_squared() + like.constant(f64::MIN_POSITIVE))
         });
-        // Which axis wins cannot be predicted, so it is worked out and looked up.
-        let axis = usize::from((y > x) | (z > x)) << usize::from(z > y);
-        let (next, last) = ([1, 2, 0][axis], [2, 0, 1][axis]);
-        let is_high = axes[axis].dot(direction) > 0.0;
-        let side = u16::from(is_high) << axis;
-        Self {
-            center: axes[axis] * [-1.0, 1.0][usize::from(is_high)],
-            u: axes[next],
-            v: axes[last],
-            flatness: x.greater(y).greater(z).sqrt(),
-            ids: [side, side | 1 << next, side | 1 << next | 1 << last, side | 1 << last],
+        let is_z = flatness.x.greater(flatness.y).below(flatness.z);
+        let is_y = flatness.x.below(flatness.y) & !is_z;
+        macro_rules! pick {
+            ($x:expr, $y:expr, $z:expr) => {
+                Vec3::choose(is_z, $z, Vec3::choose(is_y, $y, $x))
+            };
         }
+        let axis = pick!(x, y, z);
+        let is_high = like.constant(0.0).below(axis.dot(direction));
+        Self {
+            center: Vec3::choose(is_high, axis, -axis),
+            u: pick!(y, z, x),
+            v: pick!(z, x, y),
+            across: pick!(normals.x, normals.y, normals.z),
+            flatness: flatness.largest(),
+            number: [is_high, is_y, is_z],
+        }
+    }
+
+    /// Twice its axis, plus one on the high side.
+    #[inline(always)]
+    pub(super) fn number(&self, lane: usize) -> usize {
+        let [high, y, z] = self.number;
+        let bits =
+            high.bits() >> lane & 1 | (y.bits() >> lane & 1) << 1 | (z.bits() >> lane & 1) << 2;
+        bits as usize
     }
 
     /// Whether its patch would be the whole face.
     #[inline(always)]
-    pub(super) fn is_broad(&self) -> bool {
-        (self.flatness >= MIN_ALIGNMENT) & !is_sliver(self.u, self.u + self.v)
+    pub(super) fn is_broad(&self) -> L::Mask {
+        let is_facing =
+            self.flatness.constant(MIN_ALIGNMENT * MIN_ALIGNMENT).at_most(self.flatness);
+        is_facing & !is_sliver(self.u, self.u + self.v, self.across)
     }
 }
 
-/// Whether a face that these span is too thin to have a plane, as when a pose flattens it to a line.
+/// Of a cuboid's face by its number, from `center - u - v` on through `center + u - v`.
+pub(super) const fn corner_ids(face: usize) -> [u16; 4] {
+    let (axis, is_high) = (face / 2, face as u16 % 2);
+    let (side, u, v) = (is_high << axis, 1 << ((axis + 1) % 3), 1 << ((axis + 2) % 3));
+    [side, side | u, side | u | v, side | v]
+}
+
+/// Whether a face that two vectors span, with this cross product, is too thin to have a plane, as
+/// when a pose flattens it to a line.
 #[inline(always)]
-fn is_sliver(u: Vec3, v: Vec3) -> bool {
+fn is_sliver<L: Doubles>(u: Vec3<L>, v: Vec3<L>, across: Vec3<L>) -> L::Mask {
     let extent = u.length_squared() + v.length_squared();
-    u.cross(v).length_squared() <= 1e-12 * extent * extent
+    across.length_squared().at_most(extent.constant(1e-12) * extent * extent)
 }
 
 impl Patch {
@@ -138,10 +167,11 @@ impl Patch {
     }
 
     fn fill_from_cuboid(&mut self, piece: &Piece, direction: Vec3) {
-        let CuboidFace { center, u, v, ids, .. } = CuboidFace::toward(piece, direction);
+        let face = CuboidFace::toward(piece.axes.0, direction);
+        let (CuboidFace { center, u, v, across, .. }, ids) = (face, corner_ids(face.number(0)));
         let points = [center - u - v, center + u - v, center + u + v, center - u + v];
         self.corners.extend(points.into_iter().zip(ids).map(|(point, id)| Corner { point, id }));
-        self.normal = u.cross(v).unit().unwrap_or(Vec3::ZERO);
+        self.normal = across.unit().unwrap_or(Vec3::ZERO);
     }
 
     /// A cap is a polygon whose corners stay put on the rim, so that their ids mean something.
@@ -176,7 +206,7 @@ impl Patch {
         let count = self.corners.len();
         let [u, v] =
             [count / 3, 2 * count / 3].map(|at| self.corners[at].point - self.corners[0].point);
-        is_sliver(u, v)
+        is_sliver(u, v, u.cross(v))
     }
 
     /// Keeps the furthest corner and the neighbour that is most nearly level with it.

@@ -149,7 +149,7 @@ impl<'a> Piece<'a> {
                 let (local, base) = (local(), rim(local(), -1.0));
                 self.axes.apply(if local.y >= base.dot(local) { Vec3::Y } else { base })
             }
-            Core::Hull(hull) => self.axes.apply(hull.offset(hull.furthest(local()))),
+            Core::Hull(hull) => hull.support(&self.axes, direction),
         };
         if self.ellipsoid.is_some() { point + self.bulge(direction) } else { point }
     }

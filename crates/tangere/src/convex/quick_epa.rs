@@ -6,13 +6,17 @@
 //! around the ball of radius `h`, so the depth is at least `h`. A direction along which the cores
 //! overlap by no more than that is then the shallowest.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{Simd, SimdFrom, f64x4};
 
-use super::epa::{Penetration, witness};
+use super::epa::Penetration;
+use super::hull::{Hull, LaneAxes};
 use super::pair::Pair;
-use super::piece::{Core, Piece};
+use super::piece::Core;
 use super::simplex::Vertex;
-use crate::math::simd::dispatch;
+use crate::math::closest::Face;
+use crate::math::simd::{SetBits, dispatch, least_lane};
 use crate::math::vector::each_axis;
 use crate::math::{Lanes, Mask, Vec3};
 
@@ -27,68 +31,73 @@ const SLIVER: f64 = 1e-5;
 const TOLERANCE: f64 = 1e-12;
 const CLEAR: f64 = 1e-8;
 
+/// How far a point may be outside a face, as a share of the face, and count as on it.
+const ON_FACE: f64 = 1e-11;
+
 struct Surface {
     vertices: [Vertex; MAX_VERTICES],
-    corners: [[u8; 3]; MAX_FACES],
-    /// Unit normals, and the planes' distances from the origin: infinite where there is no face.
-    normals: Vec3<[f64; MAX_FACES]>,
-    heights: [f64; MAX_FACES],
     /// Faces fill the first places, since each step makes more than it removes.
     count: usize,
+    corners: [Vec3<u8>; MAX_FACES],
+    normals: Vec3<[f64; MAX_FACES]>,
+    /// The planes' distances from the origin; infinite where there is no face. The lowest bits of
+    /// each, far below the tolerance, are its place, so that the least also says where it is.
+    heights: [f64; MAX_FACES],
 }
 
-pub(super) fn penetration(pair: &Pair) -> Option<Penetration> {
-    dispatch!(simd => search(simd, pair))
+/// `hull` is the second piece's core.
+pub(crate) fn penetration(pair: &Pair, hull: &Hull) -> Option<Penetration> {
+    dispatch!(simd => search(simd, pair, hull))
 }
 
 #[inline(always)]
-fn search<S: Simd>(simd: S, pair: &Pair) -> Option<Penetration> {
+fn search<S: Simd>(simd: S, pair: &Pair, hull: &Hull) -> Option<Penetration> {
     let (tolerance, clear) = (TOLERANCE * pair.size, CLEAR * pair.size + 4.0 * pair.slop);
-    let mut surface = Surface::around_likeliest(simd, pair, clear)?;
-    for apex in 4..=MAX_VERTICES {
-        let face = surface.nearest(simd);
-        let normal = each_axis!(all = Vec3::new(&surface.normals.x, &surface.normals.y, &surface.normals.z) => all[face]);
-        let vertex = support(simd, pair, normal);
-        let (depth, at_least) = (vertex.point.dot(normal), surface.heights[face]);
+    let axes = [LaneAxes::new(simd, &pair.first.axes), LaneAxes::new(simd, &pair.second.axes)];
+    let (starts, mut surface) = (first_directions(pair)?, Surface::new());
+    for apex in 0..MAX_VERTICES {
+        // The first four probes only find vertices.
+        let (normal, at_least) = match starts.get(apex) {
+            Some(&direction) => (direction, f64::NEG_INFINITY),
+            None => surface.nearest(simd),
+        };
+        // Hulls are searched in line, so that the work on two of them overlaps.
+        let on_first = match pair.first.core {
+            Core::Hull(first) => first.support_in(&axes[0], normal),
+            _ => pair.first.support(normal),
+        };
+        let vertex = pair.vertex(on_first, hull.support_in(&axes[1], -normal));
+        let depth = vertex.point.dot(normal);
         if depth < clear {
             return None;
         }
         if depth - at_least <= tolerance {
             // Of faces in one plane, the nearest need not be the one under the deepest point.
             let level = surface.faces_below(simd, normal * depth, -100.0 * tolerance);
-            let faces = bits(level).map(|face| {
-                surface.corners[face].map(|corner| surface.vertices[usize::from(corner)])
-            });
-            return Some(Penetration { normal, depth, witness: witness(faces, normal * depth)? });
+            let witness = surface.point_on(level, normal * depth)?;
+            return Some(Penetration { normal, depth, witness });
         }
-        *surface.vertices.get_mut(apex)? = vertex;
-        let seen = surface.faces_below(simd, vertex.point, 0.5 * tolerance);
-        surface.replace(simd, seen, apex as u8)?;
+        surface.vertices[apex] = vertex;
+        match apex {
+            ..3 => {}
+            3 => surface.close_tetrahedron(simd)?,
+            _ => {
+                let seen = surface.faces_below(simd, vertex.point, 0.5 * tolerance);
+                surface.replace(simd, seen, apex)?;
+            }
+        }
     }
     None
 }
 
-/// [`Pair::support`], with the search of a hull in line, so that those of two overlap.
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn support<S: Simd>(simd: S, pair: &Pair, direction: Vec3) -> Vertex {
-    let (on_first, on_second) =
-        (furthest(simd, pair.first, direction), furthest(simd, pair.second, -direction));
-    Vertex { point: (on_first - on_second) - pair.offset, on_first }
-}
-
+/// They give a tetrahedron with a face across the line between the origins, near which the answer
+/// mostly is. It need not hold the origin: a face that has that outside is the nearest, and grows first.
 #[inline(always)]
-fn furthest<S: Simd>(simd: S, piece: &Piece, direction: Vec3) -> Vec3 {
-    let Core::Hull(hull) = piece.core else { return piece.support(direction) };
-    piece.axes.apply(hull.offset(hull.furthest_in(simd, piece.axes.transposed().apply(direction))))
-}
-
-#[inline(always)]
-fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then_some(mask.trailing_zeros() as usize % MAX_FACES);
-        mask &= mask.wrapping_sub(1);
-        lowest
-    })
+fn first_directions(pair: &Pair) -> Option<[Vec3; 4]> {
+    let ahead = pair.offset.unit()?;
+    let side = ahead.perpendicular().unit()?;
+    let (other, tilt) = (ahead.cross(side) * 0.52, ahead * 0.8);
+    Some([tilt + side * 0.6, tilt - side * 0.3 + other, tilt - side * 0.3 - other, -ahead])
 }
 
 #[inline(always)]
@@ -97,127 +106,144 @@ fn four<S: Simd>(simd: S, all: &[f64; MAX_FACES], row: usize) -> f64x4<S> {
 }
 
 impl Surface {
-    /// A tetrahedron with a face across the line between the origins, near which the answer mostly is.
-    /// It need not hold the origin: a face that has that outside is the nearest, and grows first.
     #[inline(always)]
-    fn around_likeliest<S: Simd>(simd: S, pair: &Pair, clear: f64) -> Option<Self> {
-        let ahead = pair.offset.unit()?;
-        let side = ahead.perpendicular().unit()?;
-        let (other, tilt) = (ahead.cross(side), ahead * 0.8);
-        let directions = [
-            tilt + side * 0.6,
-            tilt - side * 0.3 + other * 0.52,
-            tilt - side * 0.3 - other * 0.52,
-            -ahead,
-        ];
-        let mut surface = Self {
+    fn new() -> Self {
+        Self {
             vertices: [Vertex::default(); MAX_VERTICES],
-            corners: [[0; 3]; MAX_FACES],
+            count: 4,
+            corners: [Vec3::all(0); MAX_FACES],
             normals: Vec3::all([0.0; MAX_FACES]),
             heights: [f64::INFINITY; MAX_FACES],
-            count: 4,
-        };
-        for (vertex, direction) in surface.vertices.iter_mut().zip(directions) {
-            *vertex = support(simd, pair, direction);
-            if vertex.point.dot(direction) < clear {
-                return None;
-            }
         }
-        let [a, b, c, d] = [0, 1, 2, 3].map(|at| surface.vertices[at].point);
-        let (across, down) = ((b - a).cross(c - a), d - a);
-        if across.dot(down) > 0.0 {
-            surface.vertices.swap(0, 1);
+    }
+
+    /// Makes the faces of the first four vertices.
+    #[inline(always)]
+    fn close_tetrahedron<S: Simd>(&mut self, simd: S) -> Option<()> {
+        let [a, b, c, d, ..] = &mut self.vertices;
+        if (b.point - a.point).cross(c.point - a.point).dot(d.point - a.point) > 0.0 {
+            std::mem::swap(a, b);
         }
-        surface.set_faces(simd, [0, 1, 2, 3], [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]])?;
-        Some(surface)
+        self.set_faces(simd, [0, 1, 2, 3], [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]])
     }
 
     #[inline(always)]
-    fn nearest<S: Simd>(&self, simd: S) -> usize {
-        let rows = 0..self.count.div_ceil(4);
-        let mut least = four(simd, &self.heights, 0);
-        for row in rows.clone() {
-            least = least.lesser(four(simd, &self.heights, row));
+    fn normals(&self) -> Vec3<&[f64; MAX_FACES]> {
+        Vec3::new(&self.normals.x, &self.normals.y, &self.normals.z)
+    }
+
+    /// The normal and height of the nearest face.
+    #[inline(always)]
+    fn nearest<S: Simd>(&self, simd: S) -> (Vec3, f64) {
+        let (mut least, mut row) = (four(simd, &self.heights, 0), 0);
+        while 4 * row < self.count {
+            least = least.lesser(four(simd, &self.heights, row).lesser(four(
+                simd,
+                &self.heights,
+                row + 1,
+            )));
+            row += 2;
         }
-        let least = least.constant(least[0].lesser(least[1]).lesser(least[2].lesser(least[3])));
-        let mut equal = 0;
-        for row in rows {
-            equal |= u64::from(four(simd, &self.heights, row).equals(least).bits()) << (4 * row);
-        }
-        equal.trailing_zeros() as usize % MAX_FACES
+        let height = least_lane(least)[0];
+        (each_axis!(all = self.normals() => all[height.to_bits() as usize % MAX_FACES]), height)
     }
 
     /// A bit for each face whose plane a point is more than `margin` above.
     #[inline(always)]
     fn faces_below<S: Simd>(&self, simd: S, point: Vec3, margin: f64) -> u64 {
         let mut below = 0;
-        for row in 0..self.count.div_ceil(4) {
-            let Vec3 { x, y, z } = &self.normals;
-            let normal = Vec3::new(four(simd, x, row), four(simd, y, row), four(simd, z, row));
-            let above = normal.dot(point.spread(normal.x)) - four(simd, &self.heights, row);
-            below |= u64::from(above.constant(margin).below(above).bits()) << (4 * row);
+        for row in (0..self.count.div_ceil(4)).rev() {
+            let normal = each_axis!(all = self.normals() => four(simd, all, row));
+            let raised = four(simd, &self.heights, row) + margin;
+            below = below << 4 | u64::from(raised.below(normal.dot(point.spread(raised))).bits());
         }
         below
     }
 
+    /// A point that is on one of some faces, as a vertex.
+    #[inline(always)]
+    fn point_on(&self, faces: u64, point: Vec3) -> Option<Vertex> {
+        for face in SetBits::<MAX_FACES>(faces) {
+            let Vec3 { x: a, y: b, z: c } =
+                each_axis!(at = self.corners(face) => &self.vertices[at]);
+            let [u, v] = Face::new(&[a.point, b.point, c.point]).coordinates(point);
+            if u.lesser(v).lesser(1.0 - u - v) >= -ON_FACE {
+                let on_first =
+                    a.on_first + (b.on_first - a.on_first) * u + (c.on_first - a.on_first) * v;
+                return Some(Vertex { point, on_first });
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn corners(&self, face: usize) -> Vec3<usize> {
+        each_axis!(corner = self.corners[face] => usize::from(corner) % MAX_VERTICES)
+    }
+
     /// Puts a cone from `apex` over the rim of some faces in their place.
     #[inline(always)]
-    fn replace<S: Simd>(&mut self, simd: S, seen: u64, apex: u8) -> Option<()> {
-        let vertex = |corner: u8| usize::from(corner) % MAX_VERTICES;
-        let (mut edges_from, mut removed) = ([0_u32; MAX_VERTICES], [0; MAX_FACES]);
-        let count = seen.count_ones() as usize;
-        for (at, face) in bits(seen).enumerate() {
-            let [a, b, c] = self.corners[face].map(vertex);
-            edges_from[a] |= 1 << b;
-            edges_from[b] |= 1 << c;
-            edges_from[c] |= 1 << a;
-            removed[at % MAX_FACES] = face as u8;
-        }
-        let (mut cone, mut sides, mut starts) = ([[0; 3]; MAX_FACES], 0, 0_u32);
-        for &face in &removed[..count] {
-            let [a, b, c] = self.corners[usize::from(face) % MAX_FACES];
-            for [from, to] in [[a, b], [b, c], [c, a]] {
-                let is_rim = !edges_from[vertex(to)] >> vertex(from) & 1;
-                cone[sides % MAX_FACES] = [from, to, apex];
-                starts |= is_rim << vertex(from);
-                sides += is_rim as usize;
+    fn replace<S: Simd>(&mut self, simd: S, seen: u64, apex: usize) -> Option<()> {
+        // For each vertex, a bit for where its edges go, and 32 places up for where they come from.
+        let (mut edges, mut rim) = ([0_u64; MAX_VERTICES], 0_u64);
+        for face in SetBits::<MAX_FACES>(seen) {
+            let Vec3 { x: a, y: b, z: c } = self.corners(face);
+            for [previous, own, next] in [[c, a, b], [a, b, c], [b, c, a]] {
+                edges[own] |= 1 << next | 1 << previous << 32;
+                rim |= 1 << own;
             }
         }
         // Anything but a disc with all its corners on its rim is left to exact arithmetic. A support
         // point is never inside the others' hull, so only rounding or a tie makes one.
-        if sides != count + 2 || starts.count_ones() as usize != sides || self.count + 2 > MAX_FACES
-        {
-            return None;
-        }
-        (removed[count], removed[count + 1]) = (self.count as u8, self.count as u8 + 1);
+        let (sides, mut free) = (rim.count_ones(), seen | 0b11 << self.count);
+        let mut is_disc = sides == free.count_ones();
         self.count += 2;
-        for start in (0..sides).step_by(4) {
-            let at = [0, 1, 2, 3].map(|lane| (start + lane).min(sides - 1) % MAX_FACES);
-            self.set_faces(simd, at.map(|at| removed[at]), at.map(|at| cone[at]))?;
+        for _ in 0..sides.div_ceil(4) {
+            let (mut places, mut faces) = ([0; 4], [[0; 3]; 4]);
+            for (place, face) in places.iter_mut().zip(&mut faces) {
+                let from = take_lowest(&mut rim) % MAX_VERTICES;
+                let onward = (edges[from] & !(edges[from] >> 32)) as u32;
+                is_disc &= onward.is_power_of_two();
+                *place = take_lowest(&mut free) % MAX_FACES;
+                *face = [from, onward.trailing_zeros() as usize % MAX_VERTICES, apex];
+            }
+            self.set_faces(simd, places, faces)?;
         }
-        Some(())
+        is_disc.then_some(())
     }
 
     /// Gives up on a sliver.
-    #[inline(always)]
-    fn set_faces<S: Simd>(&mut self, simd: S, places: [u8; 4], faces: [[u8; 3]; 4]) -> Option<()> {
-        let point = |lane: usize, corner: usize| {
-            &self.vertices[usize::from(faces[lane][corner]) % MAX_VERTICES].point
-        };
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn set_faces<S: Simd>(
+        &mut self,
+        simd: S,
+        places: [usize; 4],
+        faces: [[usize; 3]; 4],
+    ) -> Option<()> {
+        let point = |lane: usize, corner: usize| &self.vertices[faces[lane][corner]].point;
         let Vec3 { x: a, y: b, z: c } = each_axis!(corner = Vec3::new(0, 1, 2) =>
             Vec3::gather(simd, [point(0, corner), point(1, corner), point(2, corner), point(3, corner)]));
         let (u, v) = (a - c, b - c);
         let across = u.cross(v);
         let squared = across.length_squared();
-        let normal = across * (squared.constant(1.0) / squared.root());
-        let height = normal.dot(c);
-        for (lane, place) in places.into_iter().enumerate() {
-            let place = usize::from(place) % MAX_FACES;
+        let scale = squared.constant(1.0) / squared.root();
+        let (normal, height) = (across * scale, across.dot(c) * scale);
+        for (lane, (place, [a, b, c])) in places.into_iter().zip(faces).enumerate() {
+            self.corners[place] = Vec3::new(a as u8, b as u8, c as u8);
             (self.normals.x[place], self.normals.y[place], self.normals.z[place]) =
                 (normal.x[lane], normal.y[lane], normal.z[lane]);
-            (self.heights[place], self.corners[place]) = (height[lane], faces[lane]);
+            let high_bits = height[lane].to_bits() & !(MAX_FACES as u64 - 1);
+            self.heights[place] = f64::from_bits(high_bits | place as u64);
         }
         let least = u.length_squared() * v.length_squared() * SLIVER + 1e-280;
         least.below(squared).all().then_some(())
     }
+}
+
+/// The lowest set bit, which is cleared unless it is the last: spare lanes repeat a face.
+#[inline(always)]
+fn take_lowest(mask: &mut u64) -> usize {
+    let (lowest, rest) = (mask.trailing_zeros(), *mask & mask.wrapping_sub(1));
+    *mask = select_unpredictable(rest == 0, *mask, rest);
+    lowest as usize
 }

@@ -127,14 +127,9 @@ fn faces(polytope: &Polytope) -> Vec<(Vec3, Vec<Vec3>)> {
     faces
 }
 
-fn sort(points: &mut Vec<Vec3>) {
-    sort_by(points, Vec3::order);
-    points.dedup();
-}
-
 /// The corners of points in a plane, in order around it (Andrew's monotone chain).
-fn outline(points: Vec<Vec3>, normal: Vec3) -> Vec<Vec3> {
-    let (axis, mut points) = (normal.dominant_axis(), points);
+fn outline(mut points: Vec<Vec3>, normal: Vec3) -> Vec<Vec3> {
+    let axis = normal.dominant_axis();
     sort_by(&mut points, |a, b| a.seen_along(axis).order(&b.seen_along(axis)));
     points.dedup();
     let mut outline = Vec::new();
@@ -155,7 +150,8 @@ fn outline(points: Vec<Vec3>, normal: Vec3) -> Vec<Vec3> {
 }
 
 fn assemble(mut vertices: Vec<Vec3>, faces: Vec<(Vec3, Vec<Vec3>)>) -> Found {
-    sort(&mut vertices);
+    sort_by(&mut vertices, Vec3::order);
+    vertices.dedup();
     let index = |point: &Vec3| {
         vertices.binary_search_by(|vertex| vertex.order(point)).ok().map(|index| index as u32)
     };

@@ -4,7 +4,9 @@
 //! A function left out of line is compiled for the baseline, and is then correct but very slow.
 //! WebAssembly has one instruction set, so there the large ones are shared, to keep the download small.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd, SimdFrom, f64x4};
+
+use super::Lanes;
 
 /// Evaluates `$body` with `$simd` bound to the best instruction set of this CPU.
 ///
@@ -85,15 +87,30 @@ pub(crate) fn padded<T: Copy>(run: &[T]) -> [T; 4] {
     [run[0], run[last.min(1)], run[last.min(2)], run[last]]
 }
 
-/// The positions of the set bits of a lane mask, lowest first.
+/// The least of four numbers, in every lane.
 #[inline(always)]
-pub(crate) fn set_bits(mask: u32) -> SetBits {
-    SetBits(mask)
+pub(crate) fn least_lane<S: Simd>(all: f64x4<S>) -> f64x4<S> {
+    let pairs = all.lesser(f64x4::simd_from(all.simd, [all[1], all[0], all[3], all[2]]));
+    pairs.lesser(f64x4::simd_from(all.simd, [pairs[2], pairs[3], pairs[0], pairs[1]]))
 }
 
-pub(crate) struct SetBits(u32);
+/// The greatest of four numbers, in every lane.
+#[inline(always)]
+pub(crate) fn greatest_lane<S: Simd>(all: f64x4<S>) -> f64x4<S> {
+    let pairs = all.greater(f64x4::simd_from(all.simd, [all[1], all[0], all[3], all[2]]));
+    pairs.greater(f64x4::simd_from(all.simd, [pairs[2], pairs[3], pairs[0], pairs[1]]))
+}
 
-impl Iterator for SetBits {
+/// The positions of the set bits of a lane mask, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mask: u32) -> SetBits<8> {
+    SetBits(mask.into())
+}
+
+/// The same for a mask of `WIDTH` bits. Stating the width removes bounds checks.
+pub(crate) struct SetBits<const WIDTH: usize>(pub(crate) u64);
+
+impl<const WIDTH: usize> Iterator for SetBits<WIDTH> {
     type Item = usize;
 
     #[inline(always)]
@@ -101,9 +118,8 @@ impl Iterator for SetBits {
         if self.0 == 0 {
             return None;
         }
-        let lane = self.0.trailing_zeros();
+        let position = self.0.trailing_zeros();
         self.0 &= self.0 - 1;
-        // No mask has more than eight lanes; saying so removes bounds checks.
-        Some(lane as usize & 7)
+        Some(position as usize % WIDTH)
     }
 }

@@ -5,11 +5,12 @@ use std::ops::ControlFlow::Continue;
 use super::buried::burial;
 use super::part::{PartId, seamless_gap};
 use super::search::{Search, Wanted};
-use crate::convex::manifold::{FACE, Spot, spots};
+use crate::convex::manifold::{Boxes, fill, fill_for_boxes};
 use crate::convex::pair::{Detail, Pair};
+use crate::convex::spots::{FACE, Spot, Spots};
 use crate::math::sort::sort_by;
 use crate::math::{Lanes, Vec3};
-use crate::shape::posed::Posed;
+use crate::shape::posed::{Posed, View};
 
 /// Where one pair of convex pieces or triangles touch: one normal, and up to four points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,26 +45,28 @@ impl Manifold {
         &self.points[..self.count]
     }
 
-    /// The spots' points are from `origin`.
+    /// Makes one in place, since it is large to move. The spots' points are from `origin`.
     #[inline]
-    fn new(normal: Vec3, ids: [PartId; 2], origin: Vec3, spots: &[Spot]) -> Self {
-        let mut points = [ManifoldPoint::default(); 4];
-        for (point, &Spot { points: [first, second], depth, features }) in
-            points.iter_mut().zip(spots)
-        {
-            *point = ManifoldPoint {
-                points: [(origin + first).array(), (origin + second).array()],
-                depth,
-                features,
-            };
-        }
-        let [a, b] = ids;
-        Self {
+    fn add_to(
+        all: &mut Vec<Self>,
+        normal: Vec3,
+        [a, b]: [PartId; 2],
+        origin: Vec3,
+        spots: &[Spot],
+    ) {
+        let at = all.len();
+        all.push(Self {
             normal: (normal + Vec3::ZERO).array(),
             pieces: [a.piece, b.piece],
             triangles: [a.triangle, b.triangle],
-            points,
+            points: [ManifoldPoint::default(); 4],
             count: spots.len(),
+        });
+        for (point, &Spot { points: [first, second], depth, features }) in
+            all[at].points.iter_mut().zip(spots)
+        {
+            let points = [(origin + first).array(), (origin + second).array()];
+            *point = ManifoldPoint { points, depth, features };
         }
     }
 }
@@ -93,31 +96,8 @@ impl Posed<'_> {
         let margin = margin.greater(0.0);
         let search = Search::within(margin);
         let _ = search.leaves([self, other], &mut |leaves| {
-            let (start, mut touches) = (manifolds.len(), false);
-            search.parts(leaves, &mut |parts @ [a, b]| {
-                let pair = Pair::new(&a.piece, &b.piece);
-                let gap = pair.gap(Detail::Normal);
-                touches |= gap.touching;
-                if gap.distance <= margin {
-                    let gap = seamless_gap(parts, &pair, &gap).unwrap_or(gap);
-                    if gap.distance <= margin + pair.tolerance() {
-                        manifolds.push(Manifold::new(
-                            gap.normal,
-                            [a.id, b.id],
-                            a.piece.origin,
-                            &spots(&pair, &gap, margin),
-                        ));
-                    }
-                }
-                Continue(())
-            })?;
-            if !touches
-                && let Some(touch) =
-                    burial(leaves, Wanted::Best).and_then(|burial| burial.way_out(leaves))
-            {
-                manifolds.truncate(start);
-                let spot = Spot { points: touch.points, depth: touch.depth, features: [FACE; 2] };
-                manifolds.push(Manifold::new(touch.normal, touch.ids, Vec3::ZERO, &[spot]));
+            if !add_for_boxes(manifolds, leaves, margin) {
+                add_for_parts(manifolds, leaves, &search);
             }
             Continue(())
         });
@@ -125,5 +105,48 @@ impl Posed<'_> {
             sort_by(manifolds, |a, b| (a.pieces, a.triangles).cmp(&(b.pieces, b.triangles)));
             manifolds.dedup();
         }
+    }
+}
+
+/// Goes straight from two sharp boxes to their manifold, if any. Returns whether it could.
+#[inline]
+fn add_for_boxes(manifolds: &mut Vec<Manifold>, [a, b]: [&Posed; 2], margin: f64) -> bool {
+    let (View::Convex(first), View::Convex(second)) = (a.view(), b.view()) else { return false };
+    let (Some(first), Some(second)) = (first.sharp_box(&a.pose), second.sharp_box(&b.pose)) else {
+        return false;
+    };
+    let mut spots = Spots::new();
+    let found = fill_for_boxes(&mut spots, &Pair::new(&first, &second), margin);
+    if let Boxes::Touch(normal) = found {
+        let ids = [a.piece, b.piece].map(|piece| PartId { piece, triangle: None });
+        Manifold::add_to(manifolds, normal, ids, first.origin, &spots);
+    }
+    !matches!(found, Boxes::Unsure)
+}
+
+/// Adds the manifolds of any two shapes that are not compounds.
+#[inline(never)]
+fn add_for_parts(manifolds: &mut Vec<Manifold>, leaves: [&Posed; 2], search: &Search) {
+    let (start, margin, mut touches) = (manifolds.len(), search.limit.get(), false);
+    let _ = search.parts(leaves, &mut |parts @ [a, b]| {
+        let pair = Pair::new(&a.piece, &b.piece);
+        let gap = pair.gap(Detail::Normal);
+        touches |= gap.touching;
+        if gap.distance <= margin {
+            let gap = seamless_gap(parts, &pair, &gap).unwrap_or(gap);
+            if gap.distance <= margin + pair.tolerance() {
+                let mut spots = Spots::new();
+                fill(&mut spots, &pair, &gap, margin);
+                Manifold::add_to(manifolds, gap.normal, [a.id, b.id], a.piece.origin, &spots);
+            }
+        }
+        Continue(())
+    });
+    if !touches
+        && let Some(touch) = burial(leaves, Wanted::Best).and_then(|burial| burial.way_out(leaves))
+    {
+        manifolds.truncate(start);
+        let spot = Spot { points: touch.points, depth: touch.depth, features: [FACE; 2] };
+        Manifold::add_to(manifolds, touch.normal, touch.ids, Vec3::ZERO, &[spot]);
     }
 }

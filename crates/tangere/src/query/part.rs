@@ -131,7 +131,9 @@ pub(crate) fn seamless_normal(
 }
 
 /// The gap along the surface's normal, where a seam made up the one that `gap` has.
+#[inline]
 pub(crate) fn seamless_gap(parts: [&Part; 2], pair: &Pair, gap: &Gap) -> Option<Gap> {
+    parts[0].mesh.or(parts[1].mesh)?;
     let normal = seamless_normal(parts, pair, gap.normal, Vec3::ZERO)?;
     let turned = || Gap { normal, ..pair.gap(Detail::Contact) };
     Some(pair.gap_along(normal).unwrap_or_else(turned))

@@ -59,13 +59,23 @@ impl Convex {
             Form::Simplex(core, [a, b, c]) => {
                 Piece::simplex(*core, [pose.apply(*a), pose.apply(*b), pose.apply(*c)])
             }
-            Form::Boxed(core, own) => {
-                Piece::new(*core, pose.apply(own.translation), pose.linear.after(&own.linear))
-            }
+            Form::Boxed(core, own) => match half_size(own) {
+                Some(half) => Piece::new(*core, pose.translation, pose.linear.scaled(half)),
+                None => {
+                    Piece::new(*core, pose.apply(own.translation), pose.linear.after(&own.linear))
+                }
+            },
             Form::Hull(hull) => Piece::new(Core::Hull(hull), pose.apply(hull.center), pose.linear),
             Form::HalfSpace(normal) => return self.place_half_space(*normal, pose, other),
         };
         piece.rounded(self.radius, &pose.linear)
+    }
+
+    /// The same piece, if this is a cuboid that is centred, upright and not rounded.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(crate) fn sharp_box(&self, pose: &Pose) -> Option<Piece<'static>> {
+        let (Form::Boxed(Core::Cuboid, own), 0.0) = (&self.form, self.radius) else { return None };
+        Some(Piece::new(Core::Cuboid, pose.translation, pose.linear.scaled(half_size(own)?)))
     }
 
     fn place_half_space(&self, normal: Vec3, pose: &Pose, other: &dyn Fn() -> Aabb) -> Piece<'_> {
@@ -120,4 +130,13 @@ impl Convex {
             (Form::HalfSpace(_), _) => "half-space",
         }
     }
+}
+
+/// The scale of a pose that does nothing else, as that of all but fitted shapes is.
+#[inline(always)]
+fn half_size(own: &Pose) -> Option<Vec3> {
+    let (Vec3 { x, y, z }, t) = (&own.linear.0, &own.translation);
+    let others = [x.y, x.z, y.x, y.z, z.x, z.y, t.x, t.y, t.z];
+    (others.iter().fold(0, |all, other| all | other.to_bits()) == 0)
+        .then(|| Vec3::new(x.x, y.y, z.z))
 }

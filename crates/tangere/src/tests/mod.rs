@@ -9,6 +9,7 @@ mod boxes;
 mod building;
 mod character_scenes;
 mod character_walks;
+mod convex_shortcuts;
 mod hard_meshes;
 mod hard_shapes;
 mod mesh_queries;

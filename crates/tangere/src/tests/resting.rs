@@ -6,9 +6,12 @@ use super::support::meshes::Model;
 use super::support::random::Random;
 use super::support::samples::placement;
 use super::{assert_close, distance};
-use crate::convex::manifold::{Spot, Spots, box_spots, patch_spots};
+use crate::convex::box_faces::Facing;
+use crate::convex::clipping::patch_spots;
 use crate::convex::pair::{Detail, Pair};
 use crate::convex::piece::{Core, Piece};
+use crate::convex::spots::{Spot, Spots};
+use crate::math::simd::{SetBits, dispatch};
 use crate::{ManifoldPoint, Pose, Shape};
 
 #[test]
@@ -208,7 +211,15 @@ fn box_faces_clip_to_the_same_points_as_any_faces() {
         });
         let pair = Pair::new(&first, &second);
         let (normal, mut spots) = (pair.gap(Detail::Normal).normal, [Spots::new(), Spots::new()]);
-        if !box_spots(&pair, normal, -99.0, &mut spots[0]) {
+        let are_broad = dispatch!(simd => {
+            let facing = Facing::new(simd, &pair, normal);
+            if facing.are_broad() {
+                let overlap = facing.overlap(&pair, -99.0);
+                spots[0].extend(SetBits::<16>(overlap.corners.into()).map(|at| facing.spot(&overlap, at)));
+            }
+            facing.are_broad()
+        });
+        if !are_broad {
             continue;
         }
         patch_spots(&pair, normal, -99.0, &mut spots[1]);
