@@ -4,47 +4,155 @@
 //! each query takes one step in turn, and what it does next is decided by which list it is put on,
 //! with no branch. So the processor overlaps the steps of many queries.
 
-use fearless_simd::Simd;
+use arrayvec::ArrayVec;
+use fearless_simd::i32x8;
+use fearless_simd::prelude::*;
 
-use super::list::{List, ROOM};
+use super::columns::Lanewise::{All, Each};
+use super::columns::{Columns, lane_numbers};
+use super::node::{Node, WIDTH};
 use super::walk::{Cutoff, Probe, Queue};
 use super::{ROOT, Tree};
+use crate::math::simd::prefetch;
 
 /// The most queries in a convoy.
-pub(crate) const CONVOY: usize = ROOM;
+pub(crate) const CONVOY: usize = 64;
 
 /// Deeper trees are walked one query at a time. A hundred million triangles seldom need more.
 const DEPTH: usize = 16;
 
-/// A query, and the node or item that it has come to.
-pub(crate) type Stop = [u32; 2];
-
-/// Each unfinished query is on one list.
-struct Convoy<'a, S: Simd> {
-    tree: &'a Tree,
-    /// By level and then query, so that the levels in use lie together.
-    queues: [[Queue<S>; CONVOY]; DEPTH],
-    nodes: [[u32; CONVOY]; DEPTH],
-    heights: [u32; CONVOY],
-    at_node: List<Stop>,
-    at_item: List<Stop>,
-    going_back: List<Stop>,
+pub(crate) fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        (mask != 0).then(|| {
+            let lane = mask.trailing_zeros();
+            mask &= mask - 1;
+            lane as usize % 64
+        })
+    })
 }
 
-impl<S: Simd> Convoy<'_, S> {
-    /// Sends a query to the nearest slot of a node, and stacks the others at `height`.
+/// The places of queries, and the nodes or items that they have come to. A place is the query plus
+/// [`CONVOY`] times the height of its stack, so that the levels in use lie together.
+type List = Columns<{ CONVOY + WIDTH }>;
+
+/// Four queries, and the items that they have come to. Spare lanes hold some query and item.
+#[derive(Clone, Copy)]
+pub(crate) struct Stops {
+    pub(crate) queries: [usize; 4],
+    pub(crate) items: [u32; 4],
+    /// A bit for each lane in use.
+    pub(crate) lanes: u32,
+}
+
+/// The steps of one round.
+struct Steps {
+    places: [i32; CONVOY],
+    /// The [code](super::node::Child::code) of the nearest child.
+    children: [i32; CONVOY],
+    /// A bit for each lane that was beyond the cutoff.
+    beyond: [i32; CONVOY],
+}
+
+struct Stacks<'a, 'tree, S: Simd> {
+    nodes: &'tree [Node],
+    queues: &'a mut [Queue<S>],
+    opened: &'a mut [&'tree Node],
+}
+
+impl<'tree, S: Simd> Stacks<'_, 'tree, S> {
+    /// Takes the nearest slot of a node as step `at`, and stacks the others at `place`.
     #[inline(always)]
-    fn go_on(&mut self, query: usize, height: u32, node: u32, mut queue: Queue<S>, limit: f32) {
-        let cutoff = Cutoff::new(limit);
-        let (lane, has_slot) = queue.pop_within(cutoff);
-        let child = self.tree.node(node).children[lane];
-        self.queues[height as usize % DEPTH][query] = queue;
-        self.nodes[height as usize % DEPTH][query] = node;
-        self.heights[query] = height + u32::from(queue.has_any(cutoff));
-        let (stop, is_node) = ([query as u32, child.id()], child.node().is_some());
-        self.at_node.push_if(has_slot & is_node, stop);
-        self.at_item.push_if(has_slot & !is_node, stop);
-        self.going_back.push_if(!has_slot & (height > 0), stop);
+    fn step(
+        &mut self,
+        (steps, at): (&mut Steps, usize),
+        place: usize,
+        node: &'tree Node,
+        mut queue: Queue<S>,
+        cutoffs: &[Cutoff; CONVOY],
+    ) {
+        steps.beyond[at % CONVOY] = queue.lanes_beyond(&cutoffs[place % CONVOY]) as i32;
+        let child = node.children[queue.pop()].code();
+        prefetch(self.nodes.as_ptr().wrapping_add(child.max(0) as usize));
+        (steps.places[at % CONVOY], steps.children[at % CONVOY]) = (place as i32, child);
+        (self.queues[place], self.opened[place]) = (queue, node);
+    }
+}
+
+/// Each unfinished query is on one list.
+struct Lists {
+    at_node: List,
+    at_item: List,
+    going_back: List,
+}
+
+impl Lists {
+    /// Puts the queries of the first `count` steps where they belong.
+    #[inline(always)]
+    fn sort_out<S: Simd>(&mut self, simd: S, steps: &Steps, count: usize) {
+        for start in (0..count.min(CONVOY)).step_by(WIDTH) {
+            let in_use = lane_numbers(simd).simd_lt((count - start) as i32);
+            let (places, children) =
+                (eight(simd, &steps.places, start), eight(simd, &steps.children, start));
+            let within = eight(simd, &steps.beyond, start) ^ 0xff;
+            let (has_none, has_no_more) = (within.simd_eq(0), (within & (within - 1)).simd_eq(0));
+            let next = has_no_more.select(places, places + CONVOY as i32);
+            let (goes_on, is_item) = (in_use & !has_none, children.simd_lt(0));
+            self.at_node.add(simd, [Each(next), Each(children)], goes_on & !is_item);
+            self.at_item.add(simd, [Each(next), Each(children & i32::MAX)], goes_on & is_item);
+            self.going_back.add(
+                simd,
+                [Each(places), All(0)],
+                in_use & has_none & places.simd_ge(CONVOY as i32),
+            );
+        }
+    }
+
+    /// Sends the queries that are at items back.
+    #[inline(always)]
+    fn leave_items<S: Simd>(&mut self, simd: S) {
+        let count = std::mem::take(&mut self.at_item.count);
+        for start in (0..count.min(CONVOY)).step_by(WIDTH) {
+            let in_use = lane_numbers(simd).simd_lt((count - start) as i32);
+            let places = eight(simd, bytemuck::cast_slice(&self.at_item.columns[0]), start);
+            self.going_back.add(
+                simd,
+                [Each(places), All(0)],
+                in_use & places.simd_ge(CONVOY as i32),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn eight<S: Simd>(simd: S, column: &[i32], start: usize) -> i32x8<S> {
+    i32x8::from_slice(simd, &column[start..start + WIDTH])
+}
+
+/// The queries that have come to items.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrivals<'a>(&'a List);
+
+impl Arrivals<'_> {
+    #[inline(always)]
+    pub(crate) fn items(&self) -> &[u32] {
+        &self.0.columns[1][..self.0.count]
+    }
+
+    /// The query and the item of one of them.
+    #[inline(always)]
+    pub(crate) fn get(self, at: usize) -> (usize, u32) {
+        (self.0.columns[0][at] as usize % CONVOY, self.0.columns[1][at])
+    }
+
+    #[inline(always)]
+    pub(crate) fn four(self, start: usize) -> Stops {
+        let [a, b, c, d] =
+            [self.get(start), self.get(start + 1), self.get(start + 2), self.get(start + 3)];
+        Stops {
+            queries: [a.0, b.0, c.0, d.0],
+            items: [a.1, b.1, c.1, d.1],
+            lanes: (1 << (self.0.count - start).min(4)) - 1,
+        }
     }
 }
 
@@ -55,49 +163,57 @@ impl Tree {
     }
 
     /// As [`Self::walk_nearest`] for each probe. `visit` gets at most one item for each, and may lower
-    /// their limits.
+    /// their cutoffs.
     #[inline(always)]
     pub(crate) fn walk_convoy<S: Simd>(
         &self,
         simd: S,
         probes: &[impl Probe<S>],
-        limits: &mut [f32; CONVOY],
-        mut visit: impl FnMut(&[Stop], &mut [f32; CONVOY]),
+        cutoffs: &mut [Cutoff; CONVOY],
+        mut visit: impl FnMut(Arrivals, &mut [Cutoff; CONVOY]),
     ) {
-        let mut convoy = Convoy {
-            tree: self,
-            queues: [[Queue::zeroed(simd); CONVOY]; DEPTH],
-            nodes: [[0; CONVOY]; DEPTH],
-            heights: [0; CONVOY],
-            at_node: List::new(),
-            at_item: List::new(),
-            going_back: List::new(),
-        };
-        for query in 0..probes.len() as u32 {
-            convoy.at_node.push_if(true, [query, ROOT]);
+        let (mut queues, mut opened) = (ArrayVec::<_, DEPTH>::new(), ArrayVec::<_, DEPTH>::new());
+        for _ in 0..self.depth {
+            queues.push([Queue::zeroed(simd); CONVOY]);
+            opened.push([self.node(0); CONVOY]);
         }
-        while convoy.at_node.count + convoy.at_item.count + convoy.going_back.count > 0 {
-            for at in 0..convoy.at_node.restart() {
-                let [query, node] = convoy.at_node.get(at);
-                let query = query as usize % CONVOY;
-                let queue = Queue::new(probes[query].test(self.node(node)));
-                convoy.go_on(query, convoy.heights[query], node, queue, limits[query]);
-            }
+        let queues = queues.as_flattened_mut();
+        let mut stacks = Stacks {
+            nodes: &self.nodes,
+            opened: &mut opened.as_flattened_mut()[..queues.len()],
+            queues,
+        };
+        let mut steps = Steps { places: [0; CONVOY], children: [0; CONVOY], beyond: [0; CONVOY] };
+        let starts = [std::array::from_fn(|query| query as u32), [ROOT; _]];
+        let mut lists = Lists {
+            at_node: List { columns: starts, count: probes.len() },
+            at_item: List::EMPTY,
+            going_back: List::EMPTY,
+        };
+        while lists.at_node.count + lists.at_item.count + lists.going_back.count > 0 {
             // Visits wait until there are enough of them to fill their lanes and overlap their loads.
-            if convoy.at_item.count > convoy.at_node.count / 2 {
-                let stops = convoy.at_item.drain();
-                visit(stops, limits);
-                for &stop in stops {
-                    convoy.going_back.push_if(convoy.heights[stop[0] as usize % CONVOY] > 0, stop);
-                }
+            if lists.at_item.count > lists.at_node.count / 2 {
+                visit(Arrivals(&lists.at_item), cutoffs);
+                lists.leave_items(simd);
             }
-            for at in 0..convoy.going_back.restart() {
-                let query = convoy.going_back.get(at)[0] as usize % CONVOY;
-                let height = convoy.heights[query] - 1;
-                let level = height as usize % DEPTH;
-                let (node, queue) = (convoy.nodes[level][query], convoy.queues[level][query]);
-                convoy.go_on(query, height, node, queue, limits[query]);
+            let ([back, _], [places, nodes]) = (lists.going_back.drain(), lists.at_node.drain());
+            for (at, &place) in (places.len()..).zip(back) {
+                let place = place as usize - CONVOY;
+                stacks.step(
+                    (&mut steps, at),
+                    place,
+                    stacks.opened[place],
+                    stacks.queues[place],
+                    cutoffs,
+                );
             }
+            for (at, (&place, &node)) in places.iter().zip(nodes).enumerate() {
+                let (place, node) = (place as usize, &stacks.nodes[node as usize]);
+                let queue = Queue::new(probes[place % CONVOY].test(node));
+                stacks.step((&mut steps, at), place, node, queue, cutoffs);
+            }
+            let count = places.len() + back.len();
+            lists.sort_out(simd, &steps, count);
         }
     }
 }

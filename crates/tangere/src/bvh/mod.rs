@@ -6,13 +6,13 @@
 
 pub(crate) mod closing;
 mod collapse;
+mod columns;
 pub(crate) mod convoy;
 pub(crate) mod discs;
 pub(crate) mod editable;
 pub(crate) mod extreme;
 pub(crate) mod frame;
 pub(crate) mod gap;
-mod list;
 pub(crate) mod node;
 pub(crate) mod overlap;
 pub(crate) mod own_pairs;

@@ -61,6 +61,12 @@ impl Child {
         (self.0 >= Self::ITEM && self != Self::NONE).then_some(self.id())
     }
 
+    /// Negative for an item, and −1 for nothing.
+    #[inline(always)]
+    pub(super) fn code(self) -> i32 {
+        self.0 as i32
+    }
+
     /// The item or node, whichever it is.
     #[inline(always)]
     pub(super) fn id(self) -> u32 {
@@ -102,6 +108,21 @@ impl Slot {
     }
 }
 
+/// Where a node's low and high sides start among its numbers, so that choosing one takes no arithmetic.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub(super) enum Side {
+    Low = 0,
+    High = 3 * WIDTH as u8,
+}
+
+impl Side {
+    #[inline(always)]
+    pub(super) fn high_if(is_high: bool) -> Self {
+        std::hint::select_unpredictable(is_high, Self::High, Self::Low)
+    }
+}
+
 /// 224 bytes, which lie in four cache lines wherever they start.
 #[derive(Clone)]
 #[repr(C, align(32))]
@@ -123,6 +144,13 @@ impl Node {
     }
 
     #[inline(always)]
+    pub(super) fn chosen_sides<S: Simd>(&self, simd: S, [x, y, z]: &[Side; 3]) -> Vec3<f32x8<S>> {
+        let numbers = self.sides.as_flattened().as_flattened();
+        each_axis!(side = Vec3::new(*x as usize, *y as usize, *z as usize), start = Vec3::new(0, WIDTH, 2 * WIDTH) =>
+            f32x8::from_slice(simd, &numbers[side + start..][..WIDTH]))
+    }
+
+    #[inline(always)]
     pub(super) fn get(&self, lane: usize) -> Bounds {
         Bounds { low: pick(&self.sides[0], lane), high: pick(&self.sides[1], lane) }
     }
@@ -135,10 +163,9 @@ impl Node {
         }
     }
 
-    /// Negative for an item, and −1 for nothing.
     #[inline(always)]
     pub(super) fn codes<S: Simd>(&self, simd: S) -> i32x8<S> {
-        i32x8::simd_from(simd, self.children.map(|child| child.0 as i32))
+        i32x8::simd_from(simd, self.children.map(Child::code))
     }
 
     #[inline(always)]

@@ -6,9 +6,10 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, mask32x8};
 
 use super::Tree;
+use super::columns::Lanewise::{All, Each};
+use super::columns::{Columns, lane_numbers};
 use super::node::{Node, Slot, WIDTH};
 use super::overlap::Region;
 use super::walk::Probe;
@@ -18,43 +19,18 @@ use crate::math::simd::dispatch;
 /// The steps in a batch.
 const BATCH: usize = 64;
 
-/// The most that a batch can find.
-const ROOM: usize = BATCH * WIDTH;
+/// Room for the most that a batch can find.
+type List = Columns<{ (BATCH + 1) * WIDTH }>;
 
 /// The steps still to take, for boxes over nodes and over items: their slots, and the nodes to test
 /// them against. Going deepest first bounds these where all boxes overlap.
 #[derive(Default)]
 pub(crate) struct Backlog([[Vec<u32>; 2]; 2]);
 
-/// Pairs of numbers, which are added up to eight at a time.
-struct Columns {
-    columns: [[i32; ROOM + WIDTH]; 2],
-    count: usize,
-}
-
-impl Columns {
-    const EMPTY: Self = Self { columns: [[0; ROOM + WIDTH]; 2], count: 0 };
-
-    /// Adds the chosen lanes of `many` to column `side`, each beside `one`.
-    #[inline(always)]
-    fn add<S: Simd>(&mut self, side: usize, many: i32x8<S>, chosen: mask32x8<S>, one: u32) {
-        let (simd, at) = (many.simd, self.count % ROOM);
-        simd.compress_i32x8(many, chosen).store_slice(&mut self.columns[side][at..at + WIDTH]);
-        i32x8::splat(simd, one as i32).store_slice(&mut self.columns[side ^ 1][at..at + WIDTH]);
-        self.count += chosen.bits().count_ones() as usize;
-    }
-
-    #[inline(always)]
-    fn drain(&mut self) -> [&[u32]; 2] {
-        let (count, [first, second]) = (std::mem::take(&mut self.count), &self.columns);
-        [bytemuck::cast_slice(&first[..count]), bytemuck::cast_slice(&second[..count])]
-    }
-}
-
 /// What a batch has found: further steps, as in [`Backlog`], and pairs of items.
 struct Found {
-    steps: [Columns; 2],
-    pairs: Columns,
+    steps: [List; 2],
+    pairs: List,
 }
 
 impl Found {
@@ -67,7 +43,7 @@ impl Found {
         (index, node): (u32, &Node),
         first: usize,
     ) {
-        let lanes = i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+        let lanes = lane_numbers(simd);
         let mut hit = Region::of(simd, &own.get(slot.lane())).test(node).0;
         if first > 0 {
             hit &= lanes.simd_ge(first as i32);
@@ -76,12 +52,12 @@ impl Found {
         let (nodes, items) = (hit & codes.simd_ge(0), hit & codes.simd_lt(0));
         if let Some(below) = child.node() {
             let slots = lanes + Slot::new(index, 0).bits() as i32;
-            self.steps[0].add(0, slots, nodes, below);
-            self.steps[1].add(0, slots, items, below);
+            self.steps[0].add(simd, [Each(slots), All(below)], nodes);
+            self.steps[1].add(simd, [Each(slots), All(below)], items);
         } else {
-            self.pairs.add(0, codes & i32::MAX, items, child.id());
+            self.pairs.add(simd, [Each(codes & i32::MAX), All(child.id())], items);
             if nodes.bits() != 0 {
-                self.steps[1].add(1, codes, nodes, slot.bits());
+                self.steps[1].add(simd, [All(slot.bits()), Each(codes)], nodes);
             }
         }
     }
@@ -112,7 +88,7 @@ impl Tree {
         Backlog(backlog): &mut Backlog,
         visit: &mut dyn FnMut([&[u32]; 2]),
     ) {
-        let mut found = Found { steps: [Columns::EMPTY; 2], pairs: Columns::EMPTY };
+        let mut found = Found { steps: [List::EMPTY; 2], pairs: List::EMPTY };
         loop {
             let least = if forks.is_empty() { 1 } else { BATCH };
             if let Some([slots, nodes]) =

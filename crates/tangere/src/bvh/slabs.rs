@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 
 use super::frame::Frame;
-use super::node::Node;
+use super::node::{Node, Side};
 use super::walk::Probe;
 use super::{MIN_PAD, PAD};
 use crate::math::vector::each_axis;
@@ -19,8 +19,8 @@ const MAX_SLACK: f64 = 1e9;
 /// A ray in a tree's space. Its measure is the distance travelled on its fastest axis.
 pub(crate) struct Slabs<S: Simd> {
     simd: S,
-    /// Which side of each slab is met first.
-    near_side: Vec3<u8>,
+    /// Which side of each slab is met first, and last.
+    sides: [[Side; 3]; 2],
     slowness: Vec3<f32>,
     near_offset: Vec3<f32>,
     far_offset: Vec3<f32>,
@@ -52,7 +52,12 @@ impl<S: Simd> Slabs<S> {
         let (offset, lead) = (-start.times(slowness), pad.times(slowness.abs()));
         Self {
             simd,
-            near_side: each_axis!(slowness = slowness => u8::from(slowness < 0.0)),
+            sides: [
+                each_axis!(slowness = slowness => Side::high_if(slowness.is_sign_negative()))
+                    .array(),
+                each_axis!(slowness = slowness => Side::high_if(slowness.is_sign_positive()))
+                    .array(),
+            ],
             slowness,
             near_offset: offset - lead,
             far_offset: offset + lead,
@@ -72,13 +77,12 @@ impl<S: Simd> Slabs<S> {
 impl<S: Simd> Probe<S> for Slabs<S> {
     #[inline(always)]
     fn test(&self, node: &Node) -> (mask32x8<S>, f32x8<S>) {
-        let (simd, axes) = (self.simd, Vec3::new(0, 1, 2));
-        let like = f32x8::splat(simd, 0.0);
+        let like = f32x8::splat(self.simd, 0.0);
         let slowness = self.slowness.spread(like);
-        let near = each_axis!(axis = axes, side = self.near_side, slowness = slowness, offset = self.near_offset.spread(like) =>
-            f32x8::simd_from(simd, node.sides[usize::from(side & 1)][axis]).mul_add_loose(slowness, offset));
-        let far = each_axis!(axis = axes, side = self.near_side, slowness = slowness, offset = self.far_offset.spread(like) =>
-            f32x8::simd_from(simd, node.sides[usize::from(!side & 1)][axis]).mul_add_loose(slowness, offset));
+        let near = each_axis!(side = node.chosen_sides(self.simd, &self.sides[0]), slowness = slowness, offset = self.near_offset.spread(like) =>
+            side.mul_add_loose(slowness, offset));
+        let far = each_axis!(side = node.chosen_sides(self.simd, &self.sides[1]), slowness = slowness, offset = self.far_offset.spread(like) =>
+            side.mul_add_loose(slowness, offset));
         let enter = near.x.greater(near.y).greater(near.z.greater(near.z.constant(0.0)));
         (enter.at_most(far.smallest()), enter)
     }

@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
 
+use super::columns::lane_numbers;
 use super::node::{Child, Node};
 use super::{MAX_DEPTH, ROOT, Tree};
 use crate::math::Mask;
@@ -26,14 +27,14 @@ pub(super) struct Queue<S: Simd>(i32x8<S>);
 
 /// A bound on the keys of a [`Queue`].
 #[derive(Clone, Copy)]
-pub(super) struct Cutoff {
+pub(crate) struct Cutoff {
     limit: f32,
     key: i32,
 }
 
 impl Cutoff {
     #[inline(always)]
-    pub(super) fn new(limit: f32) -> Self {
+    pub(crate) fn new(limit: f32) -> Self {
         Self { limit, key: limit.abs().to_bits() as i32 | 7 }
     }
 }
@@ -42,8 +43,7 @@ impl<S: Simd> Queue<S> {
     /// Positive floats order as their bits do. The lowest three give way to the lane.
     #[inline(always)]
     pub(super) fn new((mask, bounds): (mask32x8<S>, f32x8<S>)) -> Self {
-        let lanes = i32x8::simd_from(bounds.simd, [0, 1, 2, 3, 4, 5, 6, 7]);
-        let keys = (bounds.bitcast::<i32x8<S>>() & !7) | lanes;
+        let keys = (bounds.bitcast::<i32x8<S>>() & !7) | lane_numbers(bounds.simd);
         Self(mask.select(keys, i32x8::splat(bounds.simd, i32::MAX)))
     }
 
@@ -58,18 +58,18 @@ impl<S: Simd> Queue<S> {
         self.0.simd_le(cutoff.key).any_true()
     }
 
-    /// Takes the nearest lane. There must be one.
+    /// A bit for each lane that is beyond the cutoff.
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> usize {
-        self.pop_within(Cutoff::new(0.0)).0
+    pub(super) fn lanes_beyond(&self, cutoff: &Cutoff) -> u32 {
+        self.0.simd_gt(cutoff.key).bits()
     }
 
-    /// Takes the nearest lane, and says whether there was one within the cutoff.
+    /// Takes the nearest lane. If there is none, it gives any.
     #[inline(always)]
-    pub(super) fn pop_within(&mut self, cutoff: Cutoff) -> (usize, bool) {
+    pub(super) fn pop(&mut self) -> usize {
         let least = self.0.reduce_min();
         self.0 = self.0.simd_eq(least).select(i32x8::splat(self.0.simd, i32::MAX), self.0);
-        (least as usize & 7, least <= cutoff.key)
+        least as usize & 7
     }
 }
 

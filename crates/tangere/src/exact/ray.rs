@@ -1,5 +1,7 @@
 //! Rays against triangles and boxes. Hit or miss is exact, which is what makes a mesh watertight.
 
+use fearless_simd::{Simd, f64x4, mask64x4};
+
 use super::compensated;
 use super::determinant::{
     Arrow, Sign, UNDERFLOW, VOLUME_ERROR, area_sign, cross_value, exact_volume, sign, volume_sign,
@@ -9,8 +11,9 @@ use super::meet::{agree, point_triangle};
 use super::planar::edges;
 use crate::math::aabb::Aabb;
 use crate::math::closest::sorted;
+use crate::math::lanes::Doubles;
 use crate::math::ray::Ray;
-use crate::math::{Corners, Lanes, ROUNDOFF, Vec3};
+use crate::math::{Corners, Lanes, Mask, ROUNDOFF, Vec3};
 
 /// A value this many times its error bound has a relative error below 2⁻³².
 const ACCURATE: f64 = (1_u64 << 32) as f64;
@@ -23,46 +26,86 @@ pub(crate) struct Strike {
     pub(crate) side: Sign,
 }
 
-/// Where a ray first meets a triangle, whatever its limit.
-///
-/// This is the test of Möller and Trumbore (1997) with a bound on each determinant's error.
-#[inline(always)]
-pub(crate) fn triangle(ray: &Ray, corners @ &[a, b, c]: &Corners) -> Option<Strike> {
-    let (first, second, offset) = (b - a, c - a, ray.origin - a);
-    let (across, over) = (ray.direction.cross(second), offset.cross(first));
-    let facing = first.dot(across);
-    let flip = 1.0_f64.copysign(facing);
-    let (u, v) = (offset.dot(across) * flip, ray.direction.dot(over) * flip);
-    let w = facing.abs() - u - v;
+/// What floating point can tell of rays and triangles.
+pub(crate) struct Glance<L: Doubles> {
+    /// The ray's line passes the triangle by.
+    passes: L::Mask,
+    /// It goes through the inside, and both of these numbers are accurate.
+    pierces: L::Mask,
+    height: L,
+    facing: L,
+}
 
-    let (size, distance) = (first.abs().max(second.abs()).largest(), offset.abs().largest());
-    let unit_error = 6.0 * VOLUME_ERROR * size;
-    let step_error = unit_error * ray.direction.abs().largest();
-    // `w` adds up three determinants; the doubling covers its own two roundings.
-    let error = 2.0 * step_error * (size + 2.0 * distance) + UNDERFLOW;
-    let (least, most) = (u.lesser(v).lesser(w), u.greater(v).greater(w));
-    if (least < -error) & (most > error) {
-        return None;
+impl<L: Doubles> Glance<L> {
+    /// This is the test of Möller and Trumbore (1997) with a bound on each determinant's error.
+    #[inline(always)]
+    pub(crate) fn new(origin: Vec3<L>, direction: Vec3<L>, &[a, b, c]: &Corners<L>) -> Self {
+        let (first, second, offset) = (b - a, c - a, origin - a);
+        let (across, over) = (direction.cross(second), offset.cross(first));
+        let (facing, u, v) = (first.dot(across), offset.dot(across), direction.dot(over));
+        let (w, height) = (facing - u - v, second.dot(over));
+
+        let (size, distance) = (first.abs().max(second.abs()).largest(), offset.abs().largest());
+        let [volume_error, underflow, accurate] =
+            [size.constant(6.0 * VOLUME_ERROR), size.constant(UNDERFLOW), size.constant(ACCURATE)];
+        let unit_error = volume_error * size;
+        let step_error = unit_error * direction.abs().largest();
+        // `w` adds up three determinants; the doubling covers its own two roundings.
+        let error = (step_error + step_error) * (size + distance + distance) + underflow;
+        let (least, most) = (u.lesser(v).lesser(w), u.greater(v).greater(w));
+        Self {
+            passes: error.below((-least).lesser(most)),
+            pierces: error.below(least.greater(-most))
+                & (accurate * (step_error * size + underflow)).below(facing.magnitude())
+                & (accurate * (unit_error * size * distance + underflow)).below(height.magnitude()),
+            height,
+            facing,
+        }
     }
-    let height = second.dot(over);
-    if (least > error)
-        & (facing.abs() > ACCURATE * (step_error * size + UNDERFLOW))
-        & (height.abs() > ACCURATE * (unit_error * size * distance + UNDERFLOW))
-    {
-        let t = height / facing;
-        return (height * flip > 0.0).then_some(Strike { t, side: sign(facing) });
+
+    #[inline(always)]
+    pub(crate) fn misses(&self) -> L::Mask {
+        let zero = self.height.constant(0.0);
+        self.passes | (self.pierces & (self.height.below(zero) ^ self.facing.below(zero)))
     }
-    exact_triangle(ray, corners)
+}
+
+impl<S: Simd> Glance<f64x4<S>> {
+    #[inline(always)]
+    pub(crate) fn lane(&self, lane: usize) -> Glance<f64> {
+        let is_set = |mask: mask64x4<S>| mask.bits() >> lane & 1 == 1;
+        Glance {
+            passes: is_set(self.passes),
+            pierces: is_set(self.pierces),
+            height: self.height[lane],
+            facing: self.facing[lane],
+        }
+    }
+}
+
+impl Glance<f64> {
+    /// Where the ray first meets the triangle, whatever its limit.
+    #[inline(always)]
+    pub(crate) fn strike(&self, ray: &Ray, corners: impl FnOnce() -> Corners) -> Option<Strike> {
+        if self.passes {
+            None
+        } else if self.pierces {
+            (!self.misses())
+                .then(|| Strike { t: self.height / self.facing, side: sign(self.facing) })
+        } else {
+            exact_triangle(ray, &corners())
+        }
+    }
 }
 
 impl Strike {
     /// This hit, if it is within the ray's limit: exactly, unless the triangle is met edge on.
     #[inline(always)]
-    pub(crate) fn within_limit(self, ray: &Ray, corners: &Corners) -> Option<Self> {
+    pub(crate) fn within_limit(self, ray: &Ray, corners: impl FnOnce() -> Corners) -> Option<Self> {
         // A `t` can overflow only where a direction is far below the range of `f32`.
         let is_clear = self.t < ray.max_t * (1.0 - 1e-9);
         let is_within =
-            is_clear || (self.t <= ray.max_t * (1.0 + 1e-9) && self.reaches(ray, corners));
+            is_clear || (self.t <= ray.max_t * (1.0 + 1e-9) && self.reaches(ray, &corners()));
         is_within.then(|| Self { t: self.t.lesser(ray.max_t), ..self })
     }
 

@@ -1,20 +1,21 @@
 //! Points against a mesh.
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow::{Break, Continue};
 
 use arrayvec::ArrayVec;
-use fearless_simd::{Simd, f64x4};
+use fearless_simd::{Simd, SimdFrom, f64x4};
 
-use crate::bvh::convoy::{CONVOY, Stop};
+use crate::bvh::convoy::{CONVOY, Stops, lanes_of};
 use crate::bvh::gap::Proximity;
 use crate::bvh::overlap::Region;
 use crate::bvh::slabs::Slabs;
-use crate::bvh::walk::Group;
+use crate::bvh::walk::{Cutoff, Group};
 use crate::exact::meet;
 use crate::exact::winding::{Crossing, crossing};
 use crate::math::aabb::Aabb;
 use crate::math::closest::{self, Nearest};
-use crate::math::simd::{dispatch, padded, set_bits};
+use crate::math::simd::{dispatch, set_bits};
 use crate::math::{Lanes, Mask, Vec3};
 use crate::query::distance::gap;
 use crate::query::point::ClosestPoint;
@@ -122,42 +123,45 @@ impl PosedMesh<'_> {
             for &point in points {
                 probes.push(Proximity::new(simd, &frame, &Aabb::at(Vec3::of(point))));
             }
-            self.mesh.tree.walk_convoy(simd, &probes, &mut [f32::INFINITY; CONVOY], #[inline(always)] |stops, limits| {
-                for four in stops.chunks(4) {
-                    let squares = self.nearest_in_lanes(simd, points, four).distance_squared;
-                    for (lane, &[query, id]) in four.iter().enumerate() {
-                        let (best, squared) = (&mut best[query as usize % CONVOY], squares[lane % 4]);
-                        let is_better = (squared < best.0) | ((squared == best.0) & (id < best.1));
-                        *best = (squared.lesser(best.0), std::hint::select_unpredictable(is_better, id, best.1));
-                    }
+            let mut cutoffs = [Cutoff::new(f32::INFINITY); CONVOY];
+            self.mesh.tree.walk_convoy(simd, &probes, &mut cutoffs, #[inline(always)] |arrivals, cutoffs| {
+                let (mut squares, mut kept) = ([[0.0; 4]; CONVOY / 4], 0);
+                for start in (0..arrivals.items().len()).step_by(4) {
+                    let Stops { queries: queries @ [a, b, c, d], items, lanes } = arrivals.four(start);
+                    let found = self.nearest_in_lanes(simd, points, queries, items).distance_squared;
+                    let so_far = f64x4::simd_from(simd, [best[a].0, best[b].0, best[c].0, best[d].0]);
+                    kept |= u64::from(found.at_most(so_far).bits() & lanes) << start;
+                    squares[start / 4] = *found;
                 }
-                for &[query, _] in stops {
-                    let query = query as usize % CONVOY;
-                    limits[query] = probes[query].limit(best[query].0.sqrt());
+                for at in lanes_of(kept) {
+                    let ((query, id), squared) = (arrivals.get(at), squares.as_flattened()[at]);
+                    let (before, rival) = best[query];
+                    best[query] = (squared, select_unpredictable(squared < before, id, id.min(rival)));
+                    cutoffs[query] = Cutoff::new(probes[query].limit(squared.sqrt()));
                 }
             });
-            let winners: [Stop; CONVOY] = std::array::from_fn(|query| [query as u32, best[query].1]);
-            for four in winners[..points.len()].chunks(4) {
-                let nearest = self.nearest_in_lanes(simd, points, four);
-                for (lane, &[query, id]) in four.iter().enumerate() {
-                    let query = query as usize;
-                    found(query, self.settle(id, nearest.lane(lane % 4), doubt));
+            for start in (0..points.len()).step_by(4) {
+                let queries = [0, 1, 2, 3].map(|lane| (start + lane).min(points.len() - 1));
+                let items = queries.map(|query| best[query].1);
+                let nearest = self.nearest_in_lanes(simd, points, queries, items);
+                for lane in 0..(points.len() - start).min(4) {
+                    found(queries[lane], self.settle(items[lane], nearest.lane(lane), doubt));
                 }
             }
         });
     }
 
-    /// For up to four pairs of a point and a triangle.
+    /// For four pairs of a point and a triangle.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn nearest_in_lanes<S: Simd>(
         &self,
         simd: S,
         points: &[[f64; 3]],
-        stops: &[Stop],
+        [a, b, c, d]: [usize; 4],
+        ids: [u32; 4],
     ) -> Nearest<f64x4<S>> {
-        let [a, b, c, d] = padded(stops);
-        let point = |[query, _]: Stop| Vec3::of(points[query as usize]);
-        let (_, corners) = self.four_members(simd, [a[1], b[1], c[1], d[1]], 0);
+        let point = |query: usize| Vec3::of(points[query]);
+        let (_, corners) = self.four_members(simd, ids, 0);
         closest::point_triangle(
             Vec3::gather(simd, [&point(a), &point(b), &point(c), &point(d)]),
             &corners,

@@ -5,14 +5,14 @@ use std::ops::ControlFlow::{self, Continue};
 use arrayvec::ArrayVec;
 
 use super::point::Location;
-use crate::bvh::convoy::CONVOY;
+use crate::bvh::convoy::{CONVOY, Stops, lanes_of};
 use crate::bvh::slabs::Slabs;
-use crate::bvh::walk::Group;
+use crate::bvh::walk::{Cutoff, Group};
 use crate::exact::determinant::{Sign, unit_normal};
-use crate::exact::ray::{self, Strike};
+use crate::exact::ray::{Glance, Strike};
 use crate::math::ray::Ray;
 use crate::math::simd::dispatch;
-use crate::math::{Corners, Vec3};
+use crate::math::{Corners, Mask, Vec3};
 use crate::query::ray::RayHit;
 use crate::shape::mesh::posed::PosedMesh;
 
@@ -20,9 +20,19 @@ use crate::shape::mesh::posed::PosedMesh;
 /// triangle that counts as its front.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn strike(ray: &Ray, corners: &Corners, front: Sign) -> Option<Strike> {
-    ray::triangle(ray, corners)
-        .filter(|hit| hit.side == front || !ray.front_faces_only)?
-        .within_limit(ray, corners)
+    confirm(ray, &Glance::new(ray.origin, ray.direction, corners), || *corners, front)
+}
+
+/// The same after a glance, which seldom leaves a need for the corners.
+#[inline(always)]
+fn confirm(
+    ray: &Ray,
+    glance: &Glance<f64>,
+    corners: impl Fn() -> Corners,
+    front: Sign,
+) -> Option<Strike> {
+    let strike = glance.strike(ray, &corners)?;
+    (strike.side == front || !ray.front_faces_only).then(|| strike.within_limit(ray, corners))?
 }
 
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
@@ -96,35 +106,46 @@ impl PosedMesh<'_> {
     /// [`Self::cast_ray`] for each of a convoy of rays. The mesh must suit one.
     pub(crate) fn cast_rays(&self, rays: &[Ray], hits: &mut [Option<RayHit>]) {
         let (front, frame) = (self.front(), self.frame());
-        let mut limits = [0.0; CONVOY];
+        let mut cutoffs = [Cutoff::new(0.0); CONVOY];
         let mut nearest = [(Strike { t: 0.0, side: 0 }, u32::MAX); CONVOY];
         dispatch!(simd => {
             let mut probes = ArrayVec::<_, CONVOY>::new();
             for (at, ray) in rays.iter().enumerate() {
                 probes.push(Slabs::new(simd, &frame, ray.origin, Vec3::ZERO, ray.direction));
-                (limits[at], nearest[at].0.t) = (probes[at].limit(ray.max_t), ray.max_t);
+                (cutoffs[at], nearest[at].0.t) = (Cutoff::new(probes[at].limit(ray.max_t)), ray.max_t);
             }
-            let mut triangles = [[Vec3::ZERO; 3]; CONVOY];
-            self.mesh.tree.walk_convoy(simd, &probes, &mut limits, #[inline(always)] |stops, limits| {
-                // Loaded first, so that no mispredicted test holds up the next load.
-                for (corners, &[_, id]) in triangles.iter_mut().zip(stops) {
-                    *corners = self.corners(id);
+            let mut struck = 0_u64;
+            self.mesh.tree.walk_convoy(simd, &probes, &mut cutoffs, #[inline(always)] |arrivals, cutoffs| {
+                // Every load is under way, and every glance taken, before a branch can be mispredicted.
+                arrivals.items().iter().for_each(|&id| self.mesh.prefetch(id));
+                let (mut glances, mut kept) = (ArrayVec::<_, { CONVOY / 4 }>::new(), 0);
+                for start in (0..arrivals.items().len()).step_by(4) {
+                    let Stops { queries: [a, b, c, d], items, lanes } = arrivals.four(start);
+                    let (_, corners) = self.four_members(simd, items, 0);
+                    let [a, b, c, d] = [&rays[a], &rays[b], &rays[c], &rays[d]];
+                    let origins = Vec3::gather(simd, [&a.origin, &b.origin, &c.origin, &d.origin]);
+                    let directions = Vec3::gather(simd, [&a.direction, &b.direction, &c.direction, &d.direction]);
+                    let glance = Glance::new(origins, directions, &corners);
+                    kept |= u64::from(!glance.misses().bits() & lanes) << start;
+                    glances.push(glance);
                 }
-                for (corners, &[query, id]) in triangles.iter().zip(stops) {
-                    let query = query as usize % CONVOY;
+                for at in lanes_of(kept) {
+                    let ((query, id), glance) = (arrivals.get(at), glances[at / 4].lane(at % 4));
                     let (best, triangle) = nearest[query];
-                    if let Some(hit) = strike(&rays[query], corners, front) && (hit.t, id) < (best.t, triangle) {
-                        (nearest[query], limits[query]) = ((hit, id), probes[query].limit(hit.t));
+                    if let Some(hit) = confirm(&rays[query], &glance, || self.corners(id), front) && (hit.t, id) < (best.t, triangle) {
+                        (nearest[query], cutoffs[query]) = ((hit, id), Cutoff::new(probes[query].limit(hit.t)));
+                        struck |= 1 << query;
                     }
                 }
             });
+            hits.fill(None);
+            for query in lanes_of(struck) {
+                let (strike, id) = nearest[query];
+                hits[query] = Some(hit(&rays[query], &self.corners(id), strike, front, Some(id)));
+            }
         });
-        for ((ray, result), (strike, id)) in rays.iter().zip(hits).zip(nearest) {
-            *result = if self.may_have_inner_walls(ray) {
-                self.exit(ray)
-            } else {
-                (id != u32::MAX).then(|| hit(ray, &self.corners(id), strike, front, Some(id)))
-            };
+        for (ray, hit) in rays.iter().zip(hits).filter(|(ray, _)| self.may_have_inner_walls(ray)) {
+            *hit = self.exit(ray);
         }
     }
 

@@ -18,6 +18,7 @@ use crate::bvh::{MAX_DECAY, Tree};
 use crate::error::Error;
 use crate::math::aabb::Aabb;
 use crate::math::buffers::{Indices, Vertices};
+use crate::math::simd::prefetch;
 use crate::math::vector::span;
 use crate::math::{Corners, Vec3};
 
@@ -146,6 +147,16 @@ impl Mesh {
     #[inline(always)]
     pub(crate) fn corners(&self, id: u32) -> Corners {
         self.surface.corners(id)
+    }
+
+    /// Starts to bring a triangle's corners into the cache.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, id: u32) {
+        if let Surface::Indexed(Indexed { triangles, .. }) = &self.surface {
+            for vertex in triangles.indices[id as usize] {
+                prefetch(triangles.vertices.as_ptr().wrapping_add(vertex as usize));
+            }
+        }
     }
 
     #[inline(always)]
