@@ -72,7 +72,9 @@ let time = 0;
 everyFrame((seconds) => {
   moveFerry((time += seconds));
   const velocity = steering().applyAxisAngle(figure.up, look.y).multiplyScalar(5.5);
-  const { ground, hits } = stopwatch.time(() => hero.walk(velocity, seconds, isDown('Space')));
+  const { ground, hits } = stopwatch.time(() =>
+    hero.walk(velocity, seconds, { jump: isDown('Space') }),
+  );
 
   if (velocity.length() > 0) figure.rotation.y = Math.atan2(-velocity.x, -velocity.z);
   if (figure.position.y < bottom - 20) {

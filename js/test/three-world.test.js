@@ -205,8 +205,10 @@ test('a camera falls, climbs stairs and is stopped by a wall', () => {
   expect(hero.setHeight(1)).toBe(true);
   expectClose(camera.position.y, 1.41, 0.003);
   camera.position.set(-9, 3, 0);
-  expect(hero.walk([0, 0, 0], 0.01, true).grounded).toBe(false);
+  expect(hero.walk([0, 0, 0], 0.01, { jump: true }).grounded).toBe(false);
   expectClose(camera.position, [-9, 3, 0], 0.001);
+  expect(() => hero.walk([0, 0, 0], 0.01, true)).toThrow('options is true');
+  expect(() => hero.walk([0, 0, 0], 0.01, { jump: 1 })).toThrow('jump is 1');
 });
 
 test.each([30, 240])(
@@ -217,7 +219,7 @@ test.each([30, 240])(
     const jump = () => {
       walk(hero, [0, 0, 0], 0.2);
       const heights = [];
-      do heights.push(hero.walk([0, 0, 0], 1 / rate, true) && model.position.y);
+      do heights.push(hero.walk([0, 0, 0], 1 / rate, { jump: true }) && model.position.y);
       while (!hero.grounded);
       return [Math.max(...heights), heights.length / rate];
     };
@@ -296,6 +298,6 @@ test('a camera that is added sets off sensors with its capsule, and jumps on a p
   );
   expect(events).toEqual(['started camera gate', 'stopped camera gate']);
   ship.position.z += 0.1;
-  hero.walk([0, 0, 0], 0.01, true);
+  hero.walk([0, 0, 0], 0.01, { jump: true });
   expect(hero.verticalSpeed).toBeGreaterThan(4);
 });

@@ -5,7 +5,7 @@ import {
   type CharacterOptions as CapsuleOptions,
 } from '../character.js';
 import { TangereError, checkKeys, wrongType } from '../error.js';
-import { inRange, vector } from '../put.js';
+import { flag, inRange, vector } from '../put.js';
 import { Shape } from '../shape.js';
 import type { Vec3Like } from '../types.js';
 import { blame } from './blame.js';
@@ -34,6 +34,12 @@ export interface CharacterOptions extends Omit<CapsuleOptions, 'ownBody'> {
   readonly jumpHeight?: number;
 }
 
+/** What a character does in one frame of {@link Character.walk}. */
+export interface WalkOptions {
+  /** Jumps, if it is on the ground. */
+  readonly jump?: boolean | undefined;
+}
+
 /** A surface that a character touched. */
 export interface CharacterHit extends Part {
   readonly point: Vector3;
@@ -52,6 +58,7 @@ export interface Move {
 
 const OWN_KEYS = ['radius', 'height', 'elevation', 'gravity', 'jumpHeight'];
 const KEYS = [...OWN_KEYS, 'up', 'maxSlope', 'stepHeight', 'snapDistance', 'skin', 'mask'];
+const WALK_KEYS = ['jump'];
 
 /** A surface ends a jump if its normal points this nearly straight down. */
 const CEILING = -0.5;
@@ -129,9 +136,10 @@ export class Character {
    * One frame of walking, with gravity.
    *
    * @param velocity In world space and units a second. Its part along `up` is ignored.
-   * @param jump Jumps, if it is on the ground.
    */
-  walk(velocity: Vec3Like, seconds: number, jump = false): Move {
+  walk(velocity: Vec3Like, seconds: number, options: WalkOptions = {}): Move {
+    checkKeys('options', options, WALK_KEYS);
+    const jump = flag(options.jump ?? false, 'jump');
     const step = new Vector3(...vector(velocity, 'velocity')).projectOnPlane(this.upward);
     const gain = finite(this.gravity, 'gravity') * finite(seconds, 'seconds');
     this.follow();

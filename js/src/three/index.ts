@@ -4,7 +4,13 @@ export { Aabb, type Face } from '../aabb.js';
 export { type ErrorKind, TangereError } from '../error.js';
 export { type WasmSource, init } from '../init.js';
 export type { Vec3Like } from '../types.js';
-export { Character, type CharacterHit, type CharacterOptions, type Move } from './character.js';
+export {
+  Character,
+  type CharacterHit,
+  type CharacterOptions,
+  type Move,
+  type WalkOptions,
+} from './character.js';
 export { type Collider, setCollider } from './collider.js';
 export { CollisionHelper } from './helper.js';
 export type { Part, PartLike, Spot, Target } from './parts.js';
