@@ -4,8 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 
 use super::frame::Frame;
-use super::node::{Bounds, Node, Slot};
-use super::pair::PairProbe;
+use super::node::{Bounds, Node};
 use super::walk::Probe;
 use super::{MIN_PAD, PAD};
 use crate::math::aabb::Aabb;
@@ -81,16 +80,19 @@ impl Transfer {
         each_axis!(slack = self.slack => slack < FAR as f32)
     }
 
+    /// The ends of the image of boxes along one axis. An empty slot's are NaN.
+    #[inline(always)]
+    pub(super) fn span<L: Lanes<Number = f32>>(&self, axis: usize, boxes: [Vec3<L>; 2]) -> [L; 2] {
+        let [center, half] = self.apply(boxes);
+        [center[axis] - half[axis], center[axis] + half[axis]]
+    }
+
     /// The centre and half size of a box around the image of a box.
     #[inline(always)]
-    fn apply<L: Lanes<Number = f32>>(
-        &self,
-        [center, half]: [Vec3<L>; 2],
-        grow: Vec3<L>,
-    ) -> [Vec3<L>; 2] {
+    fn apply<L: Lanes<Number = f32>>(&self, [center, half]: [Vec3<L>; 2]) -> [Vec3<L>; 2] {
         [
             self.linear.apply_loose(center, self.offset.spread(center.x)),
-            self.magnitudes.apply_loose(half, self.slack.spread(center.x) + grow),
+            self.magnitudes.apply_loose(half, self.slack.spread(center.x)),
         ]
     }
 }
@@ -122,40 +124,11 @@ impl Transfers {
         let own @ [center, half] = own.center_and_half();
         let other @ [other_center, other_half] =
             Region::of(center.x.simd, other).lanes().center_and_half();
-        let [visitor, reach] = self.0[side ^ 1].apply(other, half);
-        let [image, image_reach] = self.0[side].apply(own, other_half);
+        let [visitor, reach] = self.0[side ^ 1].apply(other);
+        let [image, image_reach] = self.0[side].apply(own);
         [
-            Placement { offset: visitor - center, reach },
-            Placement { offset: image - other_center, reach: image_reach },
+            Placement { offset: visitor - center, reach: reach + half },
+            Placement { offset: image - other_center, reach: image_reach + other_half },
         ]
-    }
-}
-
-/// Tests boxes of two posed trees along the six axes of their faces. The measure only orders the
-/// search: boxes whose centres are close are the likeliest to hold a hit.
-pub(crate) struct Crossing<S: Simd>(S, Transfers);
-
-impl<S: Simd> Crossing<S> {
-    #[inline(always)]
-    pub(crate) fn new(simd: S, frames: [&Frame; 2]) -> Self {
-        Self(simd, Transfers::new(frames))
-    }
-}
-
-impl<S: Simd> PairProbe<S> for Crossing<S> {
-    #[inline(always)]
-    fn test(
-        &self,
-        side: usize,
-        _: u32,
-        node: &Node,
-        _: Slot,
-        other: &Bounds,
-    ) -> (mask32x8<S>, f32x8<S>) {
-        let [here, there] = self.1.place(side, &node.bounds(self.0), other);
-        (
-            here.offset.abs().at_most(here.reach) & there.offset.abs().at_most(there.reach),
-            here.offset.dot_loose(here.offset),
-        )
     }
 }

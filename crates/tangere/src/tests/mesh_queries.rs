@@ -95,6 +95,31 @@ fn pairs_and_distances_match_brute_force() {
     assert!((100..400).contains(&apart), "{apart}");
 }
 
+/// Nothing is to spare here in any bound: the meshes fill their boxes, and meet at the far corners.
+#[test]
+fn meshes_that_share_only_a_corner_meet_there() {
+    let mut random = Random::new(29);
+    let mut meeting = 0;
+    for case in 0..2000 {
+        let (setting, away) = (random.setting(), random.pick(&[0.0, 1e3, 1e9]));
+        let pose = setting * random.pose(1.0) * Pose::from_translation([-away; 3]);
+        let size = random.pick(&[1.0, 0.25, 64.0]);
+        let cube = |size: f64, center: f64| {
+            Model::cube(size).moved(Pose::from_translation([center; 3])).mesh()
+        };
+        let (first, second) = (cube(1.0, away), cube(size, away + (1.0 + size) / 2.0));
+        let (a, b) = (first.at(pose), second.at(pose));
+        let (of_a, of_b) = (numbered(&a), numbered(&b));
+        let all = of_a.iter().flat_map(|(i, s)| of_b.iter().map(move |(j, t)| ([*i, *j], s, t)));
+        let pairs: Vec<_> = all.filter(|(_, s, t)| s.intersects(t)).map(|(ids, ..)| ids).collect();
+        if a.is_valid && b.is_valid {
+            meeting += usize::from(!pairs.is_empty());
+            assert_eq!(same_at_each_level(|| a.triangle_pairs(&b)), pairs, "case {case}");
+        }
+    }
+    assert!(meeting > 1500, "{meeting}");
+}
+
 #[test]
 fn points_and_bounds_match_brute_force() {
     let mut random = Random::new(21);

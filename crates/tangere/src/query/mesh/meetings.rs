@@ -4,12 +4,12 @@ use std::ops::ControlFlow::{self, Continue};
 
 use fearless_simd::{Simd, f64x4};
 
-use crate::bvh::overlap::Crossing;
-use crate::bvh::pair::{Pairs, walk_pairs};
+use crate::bvh::pair::Pairs;
+use crate::bvh::pair::crossing::walk_crossings;
 use crate::exact::{filter, meet};
 use crate::math::simd::{dispatch, set_bits};
 use crate::math::sort::sort_by;
-use crate::math::{Corners, Mask};
+use crate::math::{Corners, Mask, ROUNDOFF};
 use crate::shape::mesh::posed::PosedMesh;
 
 pub(in crate::query) fn sort_pairs(pairs: &mut Vec<[u32; 2]>) {
@@ -24,13 +24,12 @@ pub(in crate::query) fn for_each_meeting(
     meshes @ [a, b]: [&PosedMesh; 2],
     found: &mut dyn FnMut([u32; 2]) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    if !a.rough_bounds().intersects(&b.rough_bounds()) {
+    if are_clear(meshes) || !a.rough_bounds().intersects(&b.rough_bounds()) {
         return Continue(());
     }
     dispatch!(simd => {
-        let frames = [&a.frame(), &b.frame()];
-        let trees = [(&a.mesh.tree, frames[0]), (&b.mesh.tree, frames[1])];
-        walk_pairs(trees, &Crossing::new(simd, frames), f32::INFINITY, #[inline(always)] |pairs| {
+        let trees = [(&a.mesh.tree, &a.frame()), (&b.mesh.tree, &b.frame())];
+        walk_crossings(simd, trees, #[inline(always)] |pairs| {
             for_each_four(simd, meshes, &pairs, #[inline(always)] |ids, first, second| {
                 let verdict = filter::triangle_triangle(first, second);
                 let doubtful = !verdict.certain.bits();
@@ -41,10 +40,25 @@ pub(in crate::query) fn for_each_meeting(
                     }
                 }
                 Continue(())
-            })?;
-            Continue(f32::INFINITY)
+            })
         })
     })
+}
+
+/// Whether the meshes' own boxes leave a gap along the line between their centres. Boxes that have
+/// turned often do, though their bounds in the world overlap.
+#[inline]
+fn are_clear([a, b]: [&PosedMesh; 2]) -> bool {
+    /// Twice the roundings in a row, in the pose formula and here.
+    const ERROR: f64 = 64.0 * ROUNDOFF;
+    let line = b.pose.apply(b.mesh.bounds.middle()) - a.pose.apply(a.mesh.bounds.middle());
+    let reach = |PosedMesh { mesh, pose, .. }: &PosedMesh| {
+        let magnitude = pose.linear.abs().apply(mesh.bounds.max.max(-mesh.bounds.min));
+        let noise = (magnitude + pose.translation.abs()).dot(line.abs()) * ERROR;
+        pose.linear.transposed().apply(line).abs().dot(mesh.bounds.half()) + noise
+    };
+    // The last term covers underflow, even where the largest coordinate multiplies it.
+    line.length_squared() > reach(a) + reach(b) + 1e-250
 }
 
 /// Calls `test` with the triangles of four pairs of items, four pairs at a time: once, unless an
@@ -57,10 +71,10 @@ pub(super) fn for_each_four<S: Simd>(
     mut test: impl FnMut([[u32; 4]; 2], &Corners<f64x4<S>>, &Corners<f64x4<S>>) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     for place_a in 0..a.mesh.item_size() {
-        let (ids_a, first) = a.four_members(simd, side_of(&pairs.items, 0), place_a);
+        let (ids_a, first) = &a.four_members(simd, side_of(&pairs.items, 0), place_a);
         for place_b in 0..b.mesh.item_size() {
-            let (ids_b, second) = b.four_members(simd, side_of(&pairs.items, 1), place_b);
-            test([ids_a, ids_b], &first, &second)?;
+            let (ids_b, second) = &b.four_members(simd, side_of(&pairs.items, 1), place_b);
+            test([*ids_a, *ids_b], first, second)?;
         }
     }
     Continue(())

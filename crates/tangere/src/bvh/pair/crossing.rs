@@ -1,0 +1,215 @@
+//! The items of two posed trees whose boxes overlap.
+//!
+//! A step opens a node of each tree, and tests all 64 pairs of their boxes along the six axes of
+//! their faces. Most of a test is taking a box into the other tree's space, which is so done once
+//! for eight pairs.
+
+use std::hint::select_unpredictable;
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, mask32x8};
+
+use super::{Pairs, axis_weights};
+use crate::bvh::frame::Frame;
+use crate::bvh::node::{Bounds, Child, Node, WIDTH};
+use crate::bvh::overlap::Transfer;
+use crate::bvh::{MAX_DEPTH, Tree};
+use crate::math::simd::set_bits;
+use crate::math::{Lanes, Mask, Vec3};
+
+/// What doubling adds to the bits of an `f32`.
+const OCTAVE: i32 = 1 << 23;
+
+/// A node of each tree, and some pairs of their slots.
+#[derive(Clone, Copy)]
+struct Grid<'a> {
+    nodes: [&'a Node; 2],
+    /// A byte for each lane of the second node, with a bit for each of the first.
+    cells: u64,
+}
+
+impl<'a> Grid<'a> {
+    #[inline(always)]
+    fn take(&mut self, cell: u32) -> [Spot<'a>; 2] {
+        self.cells &= !(1 << cell);
+        let lanes = [cell as usize % WIDTH, cell as usize / WIDTH % WIDTH];
+        [Spot { node: self.nodes[0], lane: lanes[0] }, Spot { node: self.nodes[1], lane: lanes[1] }]
+    }
+}
+
+/// A slot, found in its tree.
+#[derive(Clone, Copy)]
+struct Spot<'a> {
+    node: &'a Node,
+    lane: usize,
+}
+
+impl<'a> Spot<'a> {
+    #[inline(always)]
+    fn child(self) -> Child {
+        self.node.children[self.lane]
+    }
+
+    /// The logarithm of its size, in the bits of a float; or far less for an item.
+    #[inline(always)]
+    fn scale(self, weights: Vec3<f32>) -> i32 {
+        let Bounds { low, high } = self.node.get(self.lane);
+        let bits = (high - low).dot_loose(weights).abs().to_bits() as i32;
+        select_unpredictable(self.child().node().is_some(), bits, -2 * OCTAVE)
+    }
+
+    /// All the slots below it; or if it stays shut, itself.
+    #[inline(always)]
+    fn side(self, tree: &'a Tree, opens: bool) -> Side<'a> {
+        let below = tree.node(select_unpredictable(opens, self.child().id(), 0));
+        Side {
+            node: select_unpredictable(opens, below, self.node),
+            lanes: select_unpredictable(opens, 0xff, 1 << self.lane),
+        }
+    }
+}
+
+/// One tree's share of a step.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    node: &'a Node,
+    lanes: u32,
+}
+
+impl Side<'_> {
+    /// Sets `images` to its boxes in the other tree's space, and returns the lanes of those that
+    /// overlap `host`, a slot of that tree.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    fn visit<S: Simd>(self, simd: S, transfer: &Transfer, host: Spot, images: &mut Node) -> u32 {
+        let boxes = self.node.bounds(simd).center_and_half();
+        let mut are_near = mask32x8::splat(simd, true);
+        // An axis at a time, which is all that fits in the registers of WebAssembly's engines.
+        for axis in 0..3 {
+            let [low, high] = transfer.span(axis, boxes);
+            (images.sides[0][axis], images.sides[1][axis]) = (*low, *high);
+            let side = |end: usize| host.node.sides[end][axis][host.lane % WIDTH];
+            are_near &= low.simd_le(side(1)) & high.simd_ge(side(0));
+        }
+        are_near.bits() & self.lanes
+    }
+}
+
+/// How far eight boxes overlap one, on the axis where that is least. It is negative for a gap.
+#[inline(always)]
+fn depth<S: Simd>(eight: &Bounds<f32x8<S>>, one: Bounds) -> f32x8<S> {
+    let like = eight.low.x;
+    (eight.high - one.low.spread(like)).min(one.high.spread(like) - eight.low).smallest()
+}
+
+/// The pairs of slots that overlap.
+struct Overlaps<'a> {
+    of_items: Grid<'a>,
+    others: Grid<'a>,
+    /// The cell of the deepest, which is the likeliest to hold a hit.
+    deepest: u32,
+}
+
+struct Crossing<'a, S: Simd> {
+    simd: S,
+    trees: [&'a Tree; 2],
+    transfers: [&'a Transfer; 2],
+    weights: [Vec3<f32>; 2],
+    /// Room for each side's boxes in the other's space.
+    images: &'a mut [Node; 2],
+}
+
+impl<'a, S: Simd> Crossing<'a, S> {
+    /// Opens two slots that are not both items. One stays shut if the other is over twice its size.
+    #[inline(always)]
+    fn open(&mut self, [a, b]: [Spot<'a>; 2]) -> Option<Overlaps<'a>> {
+        let (simd, [columns, rows]) = (self.simd, &mut *self.images);
+        let scales = [a.scale(self.weights[0]), b.scale(self.weights[1])];
+        let second = b.side(self.trees[1], scales[1] >= scales[0] - OCTAVE);
+        let near_rows = second.visit(simd, self.transfers[1], a, rows);
+        if near_rows == 0 {
+            return None;
+        }
+        let first = a.side(self.trees[0], scales[0] >= scales[1] - OCTAVE);
+        let near_columns = first.visit(simd, self.transfers[0], b, columns);
+        if near_columns == 0 {
+            return None;
+        }
+
+        let are_near = mask32x8::from_bitmask(simd, near_columns.into());
+        let ceiling = are_near.select(f32x8::splat(simd, f32::MAX), f32x8::splat(simd, -1.0));
+        let (mut cells, mut item_rows, mut deepest) = (0, 0, i32x8::splat(simd, -1));
+        for row in set_bits(near_rows) {
+            // The ceiling comes last, so that it replaces an empty slot's NaN.
+            let depths = depth(&first.node.bounds(simd), rows.get(row))
+                .lesser(depth(&columns.bounds(simd), second.node.get(row)))
+                .lesser(ceiling);
+            cells |= u64::from(depths.simd_ge(0.0).bits()) << (WIDTH * row);
+            item_rows |= u64::from(second.node.children[row].node().is_none()) << (WIDTH * row);
+            // Positive floats order as their bits do. The lowest six give way to the cell.
+            let places = i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]) | (WIDTH * row) as i32;
+            deepest = deepest.max((depths.bitcast::<i32x8<S>>() & !63) | places);
+        }
+        let items = item_rows * u64::from((!first.node.node_lanes(simd)).bits());
+        let nodes = [first.node, second.node];
+        Some(Overlaps {
+            of_items: Grid { nodes, cells: cells & items },
+            others: Grid { nodes, cells: cells & !items },
+            deepest: deepest.reduce_max() as u32 & 63,
+        })
+    }
+}
+
+/// Visits the pairs of items whose boxes may overlap, in no set order.
+#[inline(always)]
+pub(crate) fn walk_crossings<S: Simd>(
+    simd: S,
+    [(first, first_frame), (second, second_frame)]: [(&Tree, &Frame); 2],
+    mut visit: impl FnMut(Pairs) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let mut crossing = Crossing {
+        simd,
+        trees: [first, second],
+        transfers: [
+            &Transfer::new(first_frame, second_frame),
+            &Transfer::new(second_frame, first_frame),
+        ],
+        weights: axis_weights([first_frame, second_frame]),
+        images: &mut const { [Node::EMPTY; 2] },
+    };
+    // Each with a cell to take first, if it has that.
+    let mut stack = ArrayVec::<(Grid, u32), { 2 * MAX_DEPTH }>::new();
+    let mut items = Grid { nodes: [first.node(0), second.node(0)], cells: 0 };
+    stack.push((Grid { cells: 1, ..items }, 0));
+    let mut pairs = Pairs::new();
+    loop {
+        while items.cells != 0 && pairs.count < pairs.items.len() {
+            let [a, b] = items.take(items.cells.trailing_zeros());
+            pairs.items[pairs.count] = [a.child().id(), b.child().id()];
+            pairs.count += 1;
+        }
+        if pairs.count < pairs.items.len()
+            && let Some((top, favorite)) = stack.last_mut()
+        {
+            let is_left = top.cells >> *favorite & 1 != 0;
+            let spots =
+                top.take(select_unpredictable(is_left, *favorite, top.cells.trailing_zeros()));
+            if top.cells == 0 {
+                stack.pop();
+            }
+            if let Some(Overlaps { of_items, others, deepest }) = crossing.open(spots) {
+                items = of_items;
+                if others.cells != 0 {
+                    stack.push((others, deepest));
+                }
+            }
+        } else if pairs.count > 0 {
+            visit(pairs)?;
+            pairs.count = 0;
+        } else {
+            return ControlFlow::Continue(());
+        }
+    }
+}

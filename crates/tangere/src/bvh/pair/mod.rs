@@ -1,0 +1,119 @@
+//! Descending two trees together.
+
+pub(crate) mod crossing;
+
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, mask32x8};
+
+use super::frame::Frame;
+use super::node::{Bounds, Child, Node, Slot};
+use super::walk::{Cutoff, Group, Queue};
+use super::{MAX_DEPTH, Tree};
+use crate::math::{Lanes, Vec3};
+
+/// A test of the eight boxes of a node of tree `side` against one box of the other tree.
+pub(crate) trait PairProbe<S: Simd> {
+    /// As [`super::walk::Probe::test`].
+    fn test(
+        &self,
+        side: usize,
+        index: u32,
+        node: &Node,
+        other_slot: Slot,
+        other: &Bounds,
+    ) -> (mask32x8<S>, f32x8<S>);
+}
+
+/// Pairs of items, for testing in the four lanes of `f64` SIMD.
+pub(crate) type Pairs = Group<[u32; 2], 4>;
+
+/// An opened node, and the slot of the other tree that its children are paired with.
+#[derive(Clone, Copy)]
+struct Opened<S: Simd> {
+    queue: Queue<S>,
+    side: usize,
+    node: u32,
+    other: Slot,
+}
+
+/// Visits pairs of items of two posed trees, nearest first. Each visit returns the new limit, or
+/// stops the walk. Of two boxes, the larger is opened.
+#[inline(always)]
+pub(crate) fn walk_pairs<S: Simd>(
+    [(first, first_frame), (second, second_frame)]: [(&Tree, &Frame); 2],
+    probe: &impl PairProbe<S>,
+    limit: f32,
+    mut visit: impl FnMut(Pairs) -> ControlFlow<(), f32>,
+) -> ControlFlow<()> {
+    let trees = [first, second];
+    let weights = axis_weights([first_frame, second_frame]);
+    let mut stack = ArrayVec::<Opened<S>, { 2 * MAX_DEPTH }>::new();
+    let (mut cutoff, mut pairs) = (Cutoff::new(limit), Pairs::new());
+    let (mut side, mut node, mut other) = (0, Slot::TOP.node(), Slot::TOP);
+    loop {
+        let mut top = Opened { queue: open(&trees, probe, side, node, other), side, node, other };
+        (side, node, other) = loop {
+            let has_more = loop {
+                if top.queue.has_any(cutoff) {
+                    break true;
+                }
+                let Some(next) = stack.pop() else { break false };
+                top = next;
+            };
+            if has_more {
+                let (side, slot) = (top.side & 1, Slot::new(top.node, top.queue.pop()));
+                let ((own, own_bounds), (other, other_bounds)) =
+                    (trees[side].slot(slot), trees[side ^ 1].slot(top.other));
+                if own.node().is_some() | other.node().is_some() {
+                    let keep_side = size(own, &own_bounds, weights[side])
+                        >= size(other, &other_bounds, weights[side ^ 1]);
+                    break if keep_side {
+                        (side, own.id(), top.other)
+                    } else {
+                        (side ^ 1, other.id(), slot)
+                    };
+                }
+                pairs.push(if side == 0 { [own.id(), other.id()] } else { [other.id(), own.id()] });
+            } else if pairs.count == 0 {
+                return ControlFlow::Continue(());
+            }
+            if !has_more || pairs.count == pairs.items.len() {
+                cutoff = Cutoff::new(visit(pairs)?);
+                pairs.count = 0;
+            }
+        };
+        if top.queue.has_any(cutoff) {
+            stack.push(top);
+        }
+    }
+}
+
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
+fn open<S: Simd>(
+    trees: &[&Tree; 2],
+    probe: &impl PairProbe<S>,
+    side: usize,
+    node: u32,
+    other: Slot,
+) -> Queue<S> {
+    let (side, bounds) = (side & 1, trees[!side & 1].slot(other).1);
+    Queue::new(probe.test(side, node, trees[side].node(node), other, &bounds))
+}
+
+/// The lengths in the world of both trees' axes, as shares of the longest.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn axis_weights([first, second]: [&Frame; 2]) -> [Vec3<f32>; 2] {
+    let lengths = [first.axis_lengths(), second.axis_lengths()];
+    let per_longest = 1.0 / lengths[0].max(lengths[1]).largest().greater(1e-300);
+    [(lengths[0] * per_longest).single(), (lengths[1] * per_longest).single()]
+}
+
+/// Negative for an item, which cannot be opened.
+#[inline(always)]
+fn size(child: Child, bounds: &Bounds, weights: Vec3<f32>) -> f32 {
+    if child.node().is_some() { (bounds.high - bounds.low).dot_loose(weights) } else { -1.0 }
+}
