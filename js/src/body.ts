@@ -83,13 +83,18 @@ export class Body<User = unknown> extends Posed {
 }
 
 /** @internal `index` is the body's place in an array argument. */
-export function putBody(body: Body, world: Handle, name: string, index?: number): void {
+export function checkBody(body: Body, world: Handle, name: string, index?: number): void {
   if (!(body instanceof Body) || body.isRemoved || body.world !== world) {
     const place = index === undefined ? name : `${name}[${index}]`;
     if (!(body instanceof Body)) throw wrongType(place, body, 'a Body');
     const cause = body.isRemoved ? 'has been removed' : 'is of another world';
     throw new TangereError('stale', `${place} ${cause}`, name, index);
   }
+}
+
+/** @internal */
+export function putBody(body: Body, world: Handle, name: string, index?: number): void {
+  checkBody(body, world, name, index);
   put(body.index);
   put(body.generation);
 }

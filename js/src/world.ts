@@ -4,8 +4,8 @@ import {
   type BodyOptions,
   DEFAULT_OPTIONS,
   changedOptions,
+  checkBody,
   putBody,
-  putNoBody,
   putOptions,
 } from './body.js';
 import { begin, call, claim, wasm, wire } from './bridge.js';
@@ -129,13 +129,7 @@ export class World<User = unknown> {
   /** Finds what collides. With the arguments of {@link setPoses}, it does that first, in the same call. */
   update(bodies: readonly Body<User>[] = [], poses: types.Numbers = []): void {
     this.beginMoves(bodies, poses);
-    this.lastEvents = askAll(wasm.world_update, () => ({
-      kind: takeFlag() ? 'started' : 'stopped',
-      bodies: [this.takeBody(), this.takeBody()],
-    }));
-    for (const body of this.leaving) this.places[body.index] = undefined;
-    this.leaving = [];
-    this.updates++;
+    this.finishUpdate();
   }
 
   /** The collisions that started or stopped at the last update. */
@@ -210,6 +204,23 @@ export class World<User = unknown> {
     this.handle.dispose();
   }
 
+  /** @internal {@link setPoses} or {@link update}, for bodies and matrices that need no check. */
+  move(moves: readonly { body: Body<User>; elements: readonly number[] }[], update: boolean): void {
+    this.handle.begin();
+    put(moves.length);
+    let at = claim(18 * moves.length);
+    const { numbers } = wire;
+    for (const { body } of moves) {
+      numbers[at++] = body.index;
+      numbers[at++] = body.generation;
+    }
+    for (const { elements } of moves) {
+      for (let element = 0; element < 16; element++) numbers[at++] = elements[element];
+    }
+    if (update) this.finishUpdate();
+    else call(wasm.world_set_poses);
+  }
+
   /** @internal */
   takeBody(): Body<User> {
     wire.at += 2;
@@ -219,10 +230,24 @@ export class World<User = unknown> {
   /** @internal */
   putFilter(filter: Filter | undefined): void {
     if (filter !== undefined) checkKeys('filter', filter, FILTER_KEYS);
-    put(bits(filter?.mask ?? -1, 'mask'));
-    put(Number(flag(filter?.sensors ?? false, 'sensors')));
-    if (filter?.except === undefined) putNoBody();
-    else putBody(filter.except, this.handle, 'except');
+    const at = claim(4);
+    const { numbers } = wire;
+    numbers[at] = filter === undefined ? 0xffffffff : bits(filter.mask ?? -1, 'mask');
+    numbers[at + 1] = filter === undefined ? 0 : Number(flag(filter.sensors ?? false, 'sensors'));
+    const except = filter?.except;
+    if (except !== undefined) checkBody(except, this.handle, 'except');
+    numbers[at + 2] = except?.index ?? 0;
+    numbers[at + 3] = except?.generation ?? 0;
+  }
+
+  private finishUpdate(): void {
+    this.lastEvents = askAll(wasm.world_update, () => ({
+      kind: takeFlag() ? 'started' : 'stopped',
+      bodies: [this.takeBody(), this.takeBody()],
+    }));
+    for (const body of this.leaving) this.places[body.index] = undefined;
+    this.leaving = [];
+    this.updates++;
   }
 
   private askWithBody<T extends object>(

@@ -21,6 +21,7 @@ impl<'a> Input<'a> {
         taken
     }
 
+    #[inline(always)]
     fn array<const N: usize>(&mut self) -> [f64; N] {
         self.take(N).as_chunks().0[0]
     }
@@ -32,7 +33,7 @@ impl<'a> Input<'a> {
 
     #[inline(never)]
     pub(crate) fn whole(&mut self) -> u32 {
-        self.number() as u32
+        self.take(1)[0] as u32
     }
 
     pub(crate) fn count(&mut self) -> usize {
@@ -40,7 +41,7 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn flag(&mut self) -> bool {
-        self.whole() != 0
+        self.number() != 0.0
     }
 
     #[inline(never)]
@@ -69,13 +70,15 @@ impl<'a> Input<'a> {
 
     #[inline(never)]
     pub(crate) fn ray(&mut self) -> Done<Ray> {
-        let ray = Ray::new(self.vector(), self.vector());
-        Ok(ray.with_max_t(self.number()).with_front_faces_only(self.flag()).checked()?)
+        let [x, y, z, direction @ .., max_t, front_faces_only] = self.array::<8>();
+        let ray = Ray::new([x, y, z], direction).with_max_t(max_t);
+        Ok(ray.with_front_faces_only(front_faces_only != 0.0).checked()?)
     }
 
     #[inline(never)]
     pub(crate) fn optional_body(&mut self) -> Option<BodyId> {
-        BodyId::from_bits(u64::from(self.whole()) << 32 | u64::from(self.whole()))
+        let [index, generation] = self.array();
+        BodyId::from_bits(u64::from(index as u32) << 32 | u64::from(generation as u32))
     }
 
     pub(crate) fn body(&mut self) -> Done<BodyId> {
@@ -83,7 +86,8 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn filter(&mut self) -> Filter {
-        let filter = Filter::default().with_mask(self.whole()).with_sensors(self.flag());
+        let [mask, sensors] = self.array();
+        let filter = Filter::default().with_mask(mask as u32).with_sensors(sensors != 0.0);
         self.optional_body().map_or(filter, |body| filter.without(body))
     }
 

@@ -19,7 +19,7 @@ impl Output {
             self.0 = Vec::new();
         }
         self.0.clear();
-        self.numbers(&[0.0]);
+        0.0.write(self);
     }
 
     pub(crate) fn finish(&mut self, done: Done) -> &[f64] {
@@ -54,9 +54,7 @@ impl Output {
 
     #[inline(never)]
     fn numbers(&mut self, numbers: &[f64]) {
-        self.0.reserve(numbers.len());
-        // A loop is faster than a call to copy so few.
-        numbers.iter().for_each(|&number| self.0.push(number));
+        self.0.extend_from_slice(numbers);
     }
 }
 
@@ -90,22 +88,26 @@ impl Write for &[f64] {
 }
 
 /// A piece or triangle, or −1.
-struct Id(Option<u32>);
+fn id(id: Option<u32>) -> f64 {
+    id.map_or(-1.0, f64::from)
+}
 
 written_as! {
     bool, |flag| f64::from(flag);
     u32, |whole| f64::from(whole);
     usize, |count| count as f64;
-    Id, |id| id.0.map_or(-1.0, f64::from);
     [f64; 3], |vector| vector[..];
-    [u32; 2], |pair| (pair[0], pair[1]);
-    [Option<u32>; 2], |pair| (Id(pair[0]), Id(pair[1]));
+    [u32; 2], |pair| pair.map(f64::from)[..];
+    [Option<u32>; 2], |pair| pair.map(id)[..];
     [[f64; 3]; 2], |points| points.as_flattened();
     Pose, |pose| pose.to_matrix()[..];
     Aabb, |aabb| [aabb.min(), aabb.max()];
     Triangle, |triangle| triangle.corners().as_flattened();
     BodyId, |body| [(body.to_bits() >> 32) as u32, body.to_bits() as u32];
-    RayHit, |hit| ((hit.t, hit.point), (hit.normal, (hit.front_face, [hit.piece, hit.triangle])));
+    RayHit, |hit| {
+        let (RayHit { t, point: [x, y, z], normal, .. }, side) = (hit, hit.front_face.into());
+        [t, x, y, z, normal[0], normal[1], normal[2], side, id(hit.piece), id(hit.triangle)]
+    }[..];
     ClosestPoint, |near| (near.point, (near.distance, [near.piece, near.triangle]));
     ClosestPoints, |near| ((near.distance, near.points), (near.pieces, near.triangles));
     Contact, |contact| (((contact.depth, contact.normal), contact.points), (contact.pieces, contact.triangles));

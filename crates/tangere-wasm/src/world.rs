@@ -74,16 +74,15 @@ pub(crate) fn world_collisions(tables: &mut Tables, input: &mut Input, out: &mut
     out.put_all(tables.worlds.get(input)?.collisions())
 }
 
-/// A hit on a mesh is followed by its triangle, in the world and in the mesh's own space.
+/// A hit on a mesh is followed by its triangle, in the mesh's own space.
 pub(crate) fn world_cast_ray(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
     let world = tables.worlds.get(input)?;
-    let hit = world.cast_ray(&input.ray()?, input.filter());
-    out.put(hit)?;
-    let Some((body, Some(triangle))) = hit.map(|(body, hit)| (body, hit.triangle)) else {
-        return Ok(());
+    let Some((body, hit)) = world.cast_ray(&input.ray()?, input.filter()) else {
+        return out.put(false);
     };
-    let body = world.body(body)?;
-    out.put_all(body.triangle_at(triangle).zip(body.shape().triangle_at(triangle)))
+    out.put((true, (body, hit)))?;
+    let shape = world.body(body)?.shape();
+    out.put_all(hit.triangle.and_then(|triangle| shape.triangle_at(triangle)))
 }
 
 pub(crate) fn world_sweep(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {

@@ -15,5 +15,5 @@ export { type Collider, setCollider } from './collider.js';
 export { CollisionHelper } from './helper.js';
 export type { Part, PartLike, Spot, Target } from './parts.js';
 export * from './queries.js';
-export type { RayHit } from './ray-hit.js';
+export type { RayHit } from './ray.js';
 export * from './world.js';

@@ -18,7 +18,7 @@ export interface Member {
   readonly part: Part;
   readonly unit: Unit;
   readonly body: Body<Member>;
-  readonly elements: Float64Array;
+  readonly elements: number[];
   tree: Tree;
   hasMoved: boolean;
   /** The last reading of its root that met it. */
@@ -31,6 +31,7 @@ export function memberOf(body: Body<Member>): Member {
 
 /** An object that was added, and its members. */
 export class Entry implements Visitor {
+  isStatic = false;
   /** By instance, with a plain mesh at 0. */
   private readonly members = new Map<Object3D, (Member | undefined)[]>();
   private readonly unit: Unit = new Map();
@@ -42,7 +43,6 @@ export class Entry implements Visitor {
     private readonly all: Members,
     readonly root: Object3D,
     public options: Required<BodyOptions>,
-    public isStatic: boolean,
   ) {}
 
   read(): void {
@@ -114,7 +114,7 @@ export class Entry implements Visitor {
       part: partOf(this.root, object, instance),
       unit: instance < 0 ? this.unit : new Map<Unit, number>(),
       body,
-      elements: new Float64Array(matrix.elements),
+      elements: Array.from(matrix.elements),
       tree,
       hasMoved: false,
       seenAt: 0,
@@ -131,6 +131,8 @@ export class Entry implements Visitor {
 export class Members {
   readonly core = new World<Member>();
   readonly entries = new Map<Object3D, Entry>();
+  /** The entries that are not static. */
+  readonly moving = new Set<Entry>();
   /**
    * The objects of characters, which are no part of the level that they may be children of. Each
    * gives its capsule, if that is to stand for the object.
@@ -138,7 +140,6 @@ export class Members {
   readonly walkers = new WeakMap<Object3D, (hasMeshes: boolean) => [Tree, Matrix4] | undefined>();
   /** Those whose bodies do not know of their new poses yet. */
   moved: Member[] = [];
-  private poses = new Float64Array(0);
 
   /** Reads the entries that these objects are in, since what belongs to those has changed. */
   readAround(objects: Iterable<Object3D>): void {
@@ -149,7 +150,7 @@ export class Members {
   }
 
   readMoving(): void {
-    for (const entry of this.entries.values()) if (!entry.isStatic) entry.read();
+    for (const entry of this.moving) entry.read();
   }
 
   /** Does some work that is to leave entries out. It gets a body whose group stands for one of them. */
@@ -168,13 +169,8 @@ export class Members {
   send(update: boolean): void {
     if (!update && this.moved.length === 0) return;
     const moved = this.moved.filter(({ body }) => !body.isRemoved);
-    if (this.poses.length < 16 * moved.length) this.poses = new Float64Array(32 * moved.length);
-    const bodies = moved.map(({ body, elements }, index) => {
-      for (let at = 0; at < 16; at++) this.poses[16 * index + at] = elements[at];
-      return body;
-    });
     try {
-      this.core[update ? 'update' : 'setPoses'](bodies, this.poses.subarray(0, 16 * moved.length));
+      this.core.move(moved, update);
     } catch (error) {
       if (!(error instanceof TangereError) || error.index === undefined) throw error;
       const { object, instanceId, batchId } = moved[error.index].part;

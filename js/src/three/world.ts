@@ -1,9 +1,7 @@
 import { EventDispatcher, type Object3D, type Ray, type Raycaster, Vector3 } from 'three';
 import { type Body, DEFAULT_OPTIONS, changedOptions } from '../body.js';
-import { call, wasm } from '../bridge.js';
-import { TangereError, checkKeys, wrongType } from '../error.js';
-import { flag, put, putNumber, putVector, vector } from '../put.js';
-import { takeFlag, takeRayHit } from '../take.js';
+import { TangereError, checkKeys } from '../error.js';
+import { flag, vector } from '../put.js';
 import type { Vec3Like } from '../types.js';
 import { FILTER_KEYS, type Filter as BodyFilter } from '../world.js';
 import { blame } from './blame.js';
@@ -11,7 +9,7 @@ import { checkObject } from './collider.js';
 import { Entry, type Member, Members, memberOf } from './members.js';
 import { type Part, Pieces, type Spot, type Target, spotOn } from './parts.js';
 import { type SweepHit, sweep } from './queries.js';
-import { type RayHit, describeHit } from './ray-hit.js';
+import { type RayHit, castRay, casterOf } from './ray.js';
 
 /** How an object takes part in a world. */
 export interface ObjectOptions {
@@ -78,7 +76,7 @@ export class World extends EventDispatcher<WorldEventMap> {
     checkKeys('options', options, ['static', 'sensor', 'fast', 'layer', 'mask']);
     const { static: isStatic, ...rest } = options;
     const settings = changedOptions(DEFAULT_OPTIONS, rest);
-    const { entries } = this.members;
+    const { entries, moving } = this.members;
     const list = this.listOf(objects);
     flag(isStatic ?? false, 'static');
 
@@ -88,7 +86,7 @@ export class World extends EventDispatcher<WorldEventMap> {
         'isInstancedMesh' in object || 'isBatchedMesh' in object
           ? 0
           : (this.groups = (this.groups % 0xffffffff) + 1);
-      entries.set(object, new Entry(this.members, object, { ...settings, group }, false));
+      entries.set(object, new Entry(this.members, object, { ...settings, group }));
     }
     try {
       for (const object of list) entries.get(object)?.read();
@@ -98,6 +96,8 @@ export class World extends EventDispatcher<WorldEventMap> {
     }
     for (const entry of list.map((object) => entries.get(object) as Entry)) {
       entry.isStatic = isStatic ?? entry.isStatic;
+      if (entry.isStatic) moving.delete(entry);
+      else moving.add(entry);
       if (added.has(entry.root)) continue;
       entry.apply((entry.options = changedOptions(entry.options, rest)));
     }
@@ -108,7 +108,10 @@ export class World extends EventDispatcher<WorldEventMap> {
   /** The next update reports that their collisions have stopped. Objects that are not here are ignored. */
   remove(objects: Object3D | readonly Object3D[]): this {
     for (const object of this.listOf(objects)) {
-      this.members.entries.get(object)?.removeWhere(() => true);
+      const entry = this.members.entries.get(object);
+      if (entry === undefined) continue;
+      entry.removeWhere(() => true);
+      this.members.moving.delete(entry);
       this.members.entries.delete(object);
     }
     return this;
@@ -173,33 +176,14 @@ export class World extends EventDispatcher<WorldEventMap> {
 
   /** The nearest hit of a `Ray`, or of a `Raycaster` between its `near` and `far`. */
   castRay(ray: Raycaster | Ray, filter?: RayFilter): RayHit | null {
-    const {
-      ray: line = ray as Ray,
-      near = 0,
-      far = Infinity,
-    } = (ray as Partial<Raycaster> | undefined) ?? {};
-    if ((line as Ray | undefined)?.origin === undefined)
-      throw wrongType('ray', ray, 'a Raycaster or a Ray');
-    const direction = vector(line.direction, 'direction');
-    const length = Math.sqrt(direction[0] ** 2 + direction[1] ** 2 + direction[2] ** 2);
-    if (!(near <= far))
-      throw new TangereError('number', `near is ${near}, but far is ${far}`, 'ray');
-    return this.query(filter, RAY_FILTER_KEYS, (core, bodies) => {
-      core.handle.begin();
-      putVector(
-        near === 0 || length === 0 ? line.origin : line.at(near / length, new Vector3()),
-        'origin',
+    const caster = casterOf(ray);
+    if (filter !== undefined) {
+      return this.query(filter, RAY_FILTER_KEYS, (core, bodies) =>
+        castRay(core, caster, flag(filter.frontFacesOnly ?? false, 'frontFacesOnly'), bodies),
       );
-      putVector(direction, 'direction');
-      putNumber((far - near) / length, 'far');
-      put(Number(flag(filter?.frontFacesOnly ?? false, 'frontFacesOnly')));
-      core.putFilter(bodies);
-      call(wasm.world_cast_ray);
-      if (!takeFlag()) return null;
-      const member = memberOf(core.takeBody());
-      const hit = takeRayHit();
-      return describeHit(member, hit, near + hit.t * length);
-    });
+    }
+    this.catchUp();
+    return castRay(this.members.core, caster, false, undefined);
   }
 
   /** What a target first hits on a straight move, as `sweep` has it. It does not hit itself. */
@@ -231,6 +215,7 @@ export class World extends EventDispatcher<WorldEventMap> {
   /** Frees it now, not when it is collected. Its objects and their geometries are untouched. */
   dispose(): void {
     this.members.entries.clear();
+    this.members.moving.clear();
     this.members.moved = [];
     this.members.core.dispose();
   }
