@@ -2,9 +2,10 @@
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import binaryen from 'binaryen';
+import { withoutLocations } from './locations.js';
 
 const [from, to] = process.argv.slice(2);
-const module = binaryen.readBinary(readFileSync(from));
+const module = binaryen.readBinary(withoutLocations(readFileSync(from)));
 
 // A panic traps in the end, and has nowhere to print. Trapping at once drops the code that words it.
 for (let at = 0; at < module.getNumFunctions(); at++) {

@@ -33,7 +33,8 @@ pub(crate) fn sign(value: f64) -> Sign {
 }
 
 /// `u · (v × w)`, exact unless it is more than `margin` times its error bound.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
 fn volume(rows: [Arrow; 3], margin: f64) -> f64 {
     let [u, v, w] = [rows[0][0] - rows[0][1], rows[1][0] - rows[1][1], rows[2][0] - rows[2][1]];
     let value = u.dot(v.cross(w));
@@ -109,13 +110,15 @@ pub(crate) fn volume_value(rows: [Arrow; 3]) -> f64 {
 
 /// The side of a triangle's plane that `point` is on: positive where the corners run anticlockwise.
 /// Zero in the plane, and for every point if the triangle has no area.
-#[inline]
+#[cfg_attr(not(target_family = "wasm"), inline)]
+#[cfg_attr(target_family = "wasm", inline(never))]
 pub(crate) fn side(&[a, b, c]: &Corners, point: Vec3) -> Sign {
     volume_sign([[point, a], [b, a], [c, a]])
 }
 
 /// Component `axis` of `u × v`, exact unless it is more than `margin` times its error bound.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
 fn area([u, v]: [Arrow; 2], axis: usize, margin: f64) -> f64 {
     let project = |point: Vec3| match axis {
         0 => [point.y, point.z],
@@ -161,7 +164,8 @@ pub(crate) fn cross_value(rows: [Arrow; 2]) -> Vec3 {
 }
 
 /// Which way `a`, `b`, `c` turn as seen from the tip of `axis`: positive for anticlockwise.
-#[inline]
+#[cfg_attr(not(target_family = "wasm"), inline)]
+#[cfg_attr(target_family = "wasm", inline(never))]
 pub(crate) fn turn(a: Vec3, b: Vec3, c: Vec3, axis: usize) -> Sign {
     area_sign([[b, a], [c, a]], axis)
 }

@@ -198,7 +198,8 @@ impl Vec3 {
     }
 
     /// The unit vector in this direction, unless it is zero or not finite.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(crate) fn unit(self) -> Option<Self> {
         let squared = self.length_squared();
         if (1e-200..1e200).contains(&squared) {

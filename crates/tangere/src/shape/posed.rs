@@ -34,7 +34,8 @@ pub(crate) enum View<'a> {
 }
 
 impl<'a> Posed<'a> {
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(super) fn new(shape: &'a Shape, pose: Pose) -> Self {
         Self {
             shape,
