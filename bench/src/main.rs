@@ -31,6 +31,9 @@ struct Options {
     /// Take the best of this many runs; more steady a busy machine, and feed a profiler
     #[arg(long, default_value = "5")]
     runs: NonZeroUsize,
+    /// Repeat each row this often and keep each contender's best, so that a busy spell hits all alike
+    #[arg(long, default_value = "1")]
+    rounds: NonZeroUsize,
     /// Leave out the peers, for profiling
     #[arg(long)]
     alone: bool,
@@ -55,9 +58,16 @@ fn main() -> ExitCode {
         .filter(|row| options.rows.is_empty() || options.rows.iter().any(|name| name == row.name))
     {
         println!("\n{} (goal: {})", row.name, row.goal);
-        on_threads(1, row, &setup).iter().for_each(Race::print);
+        let mut races = on_threads(1, row, &setup);
+        for _ in 1..options.rounds.get() {
+            races
+                .iter_mut()
+                .zip(on_threads(1, row, &setup))
+                .for_each(|(race, again)| race.keep_best(&again));
+        }
+        races.iter().for_each(Race::print);
         if options.scaling {
-            print_scaling(row, &model);
+            print_scaling(row, &model, options.rounds.get());
         }
     }
     ExitCode::SUCCESS
@@ -71,7 +81,7 @@ fn on_threads(threads: usize, row: &Row, setup: &Setup) -> Vec<Race> {
     pool.install(|| (row.run)(setup))
 }
 
-fn print_scaling(row: &Row, model: &Model) {
+fn print_scaling(row: &Row, model: &Model, rounds: usize) {
     let measure = |threads, model: &Model, factor| {
         let (races, usage) =
             heap::measure(|| on_threads(threads, row, &Setup { model, factor, with_peers: false }));
@@ -85,10 +95,13 @@ fn print_scaling(row: &Row, model: &Model) {
         large.0 / base.0,
         large.1 / base.1
     );
-    if row.uses_threads
-        && let Some(shared) = measure(2, model, 1)
-    {
-        print!("; on two threads: {:.2}× as fast", base.0 / shared.0);
+    if row.uses_threads {
+        let mut best = [f64::INFINITY; 2];
+        for threads in [1, 2].repeat(rounds) {
+            let races = on_threads(threads, row, &Setup { model, factor: 1, with_peers: false });
+            best[threads - 1] = races[0].best_seconds().min(best[threads - 1]);
+        }
+        print!("; on two threads: {:.2}× as fast", best[0] / best[1]);
     }
     println!();
 }

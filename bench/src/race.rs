@@ -91,6 +91,13 @@ impl Race {
         });
     }
 
+    /// Takes the times that were better in a repeat of this race.
+    pub fn keep_best(&mut self, again: &Self) {
+        for (entry, again) in self.entries.iter_mut().zip(&again.entries) {
+            entry.seconds = entry.seconds.min(again.seconds);
+        }
+    }
+
     pub fn note(&mut self, note: String) {
         self.notes.push(note);
     }

@@ -4,6 +4,8 @@
 //! each query takes one step in turn, and what it does next is decided by which list it is put on,
 //! with no branch. So the processor overlaps the steps of many queries.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
@@ -21,15 +23,8 @@ pub(crate) const CONVOY: usize = 64;
 /// Deeper trees are walked one query at a time. A hundred million triangles seldom need more.
 const DEPTH: usize = 16;
 
-pub(crate) fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        (mask != 0).then(|| {
-            let lane = mask.trailing_zeros();
-            mask &= mask - 1;
-            lane as usize % 64
-        })
-    })
-}
+/// A tree of no more nodes stays in the second-level cache, and gains nothing from fetching ahead.
+const CACHED_NODES: usize = 1024;
 
 /// The places of queries, and the nodes or items that they have come to. A place is the query plus
 /// [`CONVOY`] times the height of its stack, so that the levels in use lie together.
@@ -53,13 +48,14 @@ struct Steps {
     beyond: [i32; CONVOY],
 }
 
-struct Stacks<'a, 'tree, S: Simd> {
+struct Stacks<'a, 'tree, S: Simd, T> {
     nodes: &'tree [Node],
+    items: &'a [T],
     queues: &'a mut [Queue<S>],
     opened: &'a mut [&'tree Node],
 }
 
-impl<'tree, S: Simd> Stacks<'_, 'tree, S> {
+impl<'tree, S: Simd, T> Stacks<'_, 'tree, S, T> {
     /// Takes the nearest slot of a node as step `at`, and stacks the others at `place`.
     #[inline(always)]
     fn step(
@@ -70,9 +66,14 @@ impl<'tree, S: Simd> Stacks<'_, 'tree, S> {
         mut queue: Queue<S>,
         cutoffs: &[Cutoff; CONVOY],
     ) {
-        steps.beyond[at % CONVOY] = queue.lanes_beyond(&cutoffs[place % CONVOY]) as i32;
+        let beyond = queue.lanes_beyond(&cutoffs[place % CONVOY]);
         let child = node.children[queue.pop()].code();
-        prefetch(self.nodes.as_ptr().wrapping_add(child.max(0) as usize));
+        if self.nodes.len() > CACHED_NODES {
+            let next = select_unpredictable(beyond == 0xff, 0, child);
+            prefetch(self.nodes.as_ptr().wrapping_add(next.max(0) as usize));
+            prefetch(self.items.as_ptr().wrapping_add((next.min(0) & i32::MAX) as usize));
+        }
+        steps.beyond[at % CONVOY] = beyond as i32;
         (steps.places[at % CONVOY], steps.children[at % CONVOY]) = (place as i32, child);
         (self.queues[place], self.opened[place]) = (queue, node);
     }
@@ -163,12 +164,13 @@ impl Tree {
     }
 
     /// As [`Self::walk_nearest`] for each probe. `visit` gets at most one item for each, and may lower
-    /// their cutoffs.
+    /// their cutoffs. What it reads first, of `items`, is fetched ahead.
     #[inline(always)]
-    pub(crate) fn walk_convoy<S: Simd>(
+    pub(crate) fn walk_convoy<S: Simd, T>(
         &self,
         simd: S,
         probes: &[impl Probe<S>],
+        items: &[T],
         cutoffs: &mut [Cutoff; CONVOY],
         mut visit: impl FnMut(Arrivals, &mut [Cutoff; CONVOY]),
     ) {
@@ -180,6 +182,7 @@ impl Tree {
         let queues = queues.as_flattened_mut();
         let mut stacks = Stacks {
             nodes: &self.nodes,
+            items,
             opened: &mut opened.as_flattened_mut()[..queues.len()],
             queues,
         };

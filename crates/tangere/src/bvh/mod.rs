@@ -13,6 +13,7 @@ pub(crate) mod editable;
 pub(crate) mod extreme;
 pub(crate) mod frame;
 pub(crate) mod gap;
+mod leaves;
 pub(crate) mod node;
 pub(crate) mod overlap;
 pub(crate) mod own_pairs;

@@ -44,7 +44,7 @@ impl<S: Simd> Slabs<S> {
             start = (start + step * skipped).min(reach).max(-reach);
         }
         let start = start.single();
-        let bend = (4.0 * slack.largest() / MAX_SLOWNESS) as f32;
+        let bend = (slack.largest() * (4.0 / MAX_SLOWNESS)) as f32;
         let pad = (slack.single() * (1.0 + PAD)) + start.abs() * PAD + Vec3::all(MIN_PAD + bend);
         let slowness =
             each_axis!(step = step => (speed / step.abs()).lesser(MAX_SLOWNESS).copysign(step))

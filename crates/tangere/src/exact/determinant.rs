@@ -171,7 +171,7 @@ pub(crate) fn turn(a: Vec3, b: Vec3, c: Vec3, axis: usize) -> Sign {
 }
 
 /// A triangle's unit normal, to 1e-11 however thin it is, unless it has no area.
-#[inline]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn unit_normal(&[a, b, c]: &Corners) -> Option<Vec3> {
     let (u, v) = (b - a, c - a);
     let normal = u.cross(v);

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use arrayvec::ArrayVec;
 use fearless_simd::{Simd, SimdFrom, f64x4};
 
-use crate::bvh::convoy::{CONVOY, Stops, lanes_of};
+use crate::bvh::convoy::{CONVOY, Stops};
 use crate::bvh::gap::Proximity;
 use crate::bvh::overlap::Region;
 use crate::bvh::slabs::Slabs;
@@ -15,7 +15,7 @@ use crate::exact::meet;
 use crate::exact::winding::{Crossing, crossing};
 use crate::math::aabb::Aabb;
 use crate::math::closest::{self, Nearest};
-use crate::math::simd::{dispatch, set_bits};
+use crate::math::simd::{SetBits, dispatch, set_bits};
 use crate::math::{Lanes, Mask, Vec3};
 use crate::query::distance::gap;
 use crate::query::point::ClosestPoint;
@@ -124,7 +124,7 @@ impl PosedMesh<'_> {
                 probes.push(Proximity::new(simd, &frame, &Aabb::at(Vec3::of(point))));
             }
             let mut cutoffs = [Cutoff::new(f32::INFINITY); CONVOY];
-            self.mesh.tree.walk_convoy(simd, &probes, &mut cutoffs, #[inline(always)] |arrivals, cutoffs| {
+            self.mesh.tree.walk_convoy(simd, &probes, self.mesh.indices(), &mut cutoffs, #[inline(always)] |arrivals, cutoffs| {
                 let (mut squares, mut kept) = ([[0.0; 4]; CONVOY / 4], 0);
                 for start in (0..arrivals.items().len()).step_by(4) {
                     let Stops { queries: queries @ [a, b, c, d], items, lanes } = arrivals.four(start);
@@ -133,7 +133,7 @@ impl PosedMesh<'_> {
                     kept |= u64::from(found.at_most(so_far).bits() & lanes) << start;
                     squares[start / 4] = *found;
                 }
-                for at in lanes_of(kept) {
+                for at in SetBits::<CONVOY>(kept) {
                     let ((query, id), squared) = (arrivals.get(at), squares.as_flattened()[at]);
                     let (before, rival) = best[query];
                     best[query] = (squared, select_unpredictable(squared < before, id, id.min(rival)));

@@ -5,13 +5,13 @@ use std::ops::ControlFlow::{self, Continue};
 use arrayvec::ArrayVec;
 
 use super::point::Location;
-use crate::bvh::convoy::{CONVOY, Stops, lanes_of};
+use crate::bvh::convoy::{CONVOY, Stops};
 use crate::bvh::slabs::Slabs;
-use crate::bvh::walk::{Cutoff, Group};
+use crate::bvh::walk::Cutoff;
 use crate::exact::determinant::{Sign, unit_normal};
 use crate::exact::ray::{Glance, Strike};
 use crate::math::ray::Ray;
-use crate::math::simd::dispatch;
+use crate::math::simd::{SetBits, dispatch, prefetch, set_bits};
 use crate::math::{Corners, Mask, Vec3};
 use crate::query::ray::RayHit;
 use crate::shape::mesh::posed::PosedMesh;
@@ -65,10 +65,14 @@ impl PosedMesh<'_> {
     /// is no way out.
     #[inline]
     pub(crate) fn may_have_inner_walls(&self, ray: &Ray) -> bool {
-        self.mesh.inside().is_some()
-            && self.mesh.anchor_triangles().len() > 1
+        self.has_several_shells()
             && !ray.front_faces_only
             && self.locate_in_solid(ray.origin) == Location::Inside
+    }
+
+    #[inline]
+    fn has_several_shells(&self) -> bool {
+        self.mesh.inside().is_some() && self.mesh.anchor_triangles().len() > 1
     }
 
     #[cold]
@@ -90,14 +94,19 @@ impl PosedMesh<'_> {
         dispatch!(simd => {
             let slabs = Slabs::new(simd, &self.frame(), ray.origin, Vec3::ZERO, ray.direction);
             let mut limit = slabs.limit(ray.max_t);
-            let _ = self.mesh.tree.walk_nearest(&slabs, limit, #[inline(always)] |Group { items: [item], .. }| {
+            self.mesh.tree.walk_leaves(simd, &slabs, limit, #[inline(always)] |items, lanes| {
                 for place in 0..self.mesh.item_size() {
-                    let id = self.mesh.member(item, place);
-                    if let Some(hit) = strike(ray, &self.corners(id), front) && (hit.t, id) < (nearest.t, triangle) && hit.t > after {
-                        (nearest, triangle, limit) = (hit, id, slabs.limit(hit.t));
+                    let (ids, corners) = self.four_members(simd, items, place);
+                    let like = corners[0].x;
+                    let glance = Glance::new(ray.origin.spread(like), ray.direction.spread(like), &corners);
+                    for lane in set_bits(!glance.misses().bits() & lanes) {
+                        let id = ids[lane % 4];
+                        if let Some(hit) = confirm(ray, &glance.lane(lane % 4), || self.corners(id), front) && (hit.t, id) < (nearest.t, triangle) && hit.t > after {
+                            (nearest, triangle, limit) = (hit, id, slabs.limit(hit.t));
+                        }
                     }
                 }
-                Continue(limit)
+                limit
             });
             (triangle != u32::MAX).then(#[inline(always)] || hit(ray, &self.corners(triangle), nearest, front, Some(triangle)))
         })
@@ -111,11 +120,14 @@ impl PosedMesh<'_> {
         dispatch!(simd => {
             let mut probes = ArrayVec::<_, CONVOY>::new();
             for (at, ray) in rays.iter().enumerate() {
+                // The next convoy's rays are likely to lie straight after.
+                prefetch(std::ptr::from_ref(ray).wrapping_add(CONVOY));
+                prefetch(hits.as_ptr().wrapping_add(at));
                 probes.push(Slabs::new(simd, &frame, ray.origin, Vec3::ZERO, ray.direction));
                 (cutoffs[at], nearest[at].0.t) = (Cutoff::new(probes[at].limit(ray.max_t)), ray.max_t);
             }
             let mut struck = 0_u64;
-            self.mesh.tree.walk_convoy(simd, &probes, &mut cutoffs, #[inline(always)] |arrivals, cutoffs| {
+            self.mesh.tree.walk_convoy(simd, &probes, self.mesh.indices(), &mut cutoffs, #[inline(always)] |arrivals, cutoffs| {
                 // Every load is under way, and every glance taken, before a branch can be mispredicted.
                 arrivals.items().iter().for_each(|&id| self.mesh.prefetch(id));
                 let (mut glances, mut kept) = (ArrayVec::<_, { CONVOY / 4 }>::new(), 0);
@@ -129,7 +141,7 @@ impl PosedMesh<'_> {
                     kept |= u64::from(!glance.misses().bits() & lanes) << start;
                     glances.push(glance);
                 }
-                for at in lanes_of(kept) {
+                for at in SetBits::<CONVOY>(kept) {
                     let ((query, id), glance) = (arrivals.get(at), glances[at / 4].lane(at % 4));
                     let (best, triangle) = nearest[query];
                     if let Some(hit) = confirm(&rays[query], &glance, || self.corners(id), front) && (hit.t, id) < (best.t, triangle) {
@@ -139,13 +151,14 @@ impl PosedMesh<'_> {
                 }
             });
             hits.fill(None);
-            for query in lanes_of(struck) {
+            for query in SetBits::<CONVOY>(struck) {
                 let (strike, id) = nearest[query];
                 hits[query] = Some(hit(&rays[query], &self.corners(id), strike, front, Some(id)));
             }
         });
-        for (ray, hit) in rays.iter().zip(hits).filter(|(ray, _)| self.may_have_inner_walls(ray)) {
-            *hit = self.exit(ray);
+        if self.has_several_shells() {
+            let inner = rays.iter().zip(hits).filter(|(ray, _)| self.may_have_inner_walls(ray));
+            inner.for_each(|(ray, hit)| *hit = self.exit(ray));
         }
     }
 

@@ -159,6 +159,12 @@ impl Mesh {
         }
     }
 
+    /// A grid has none.
+    #[inline(always)]
+    pub(crate) fn indices(&self) -> &[[u32; 3]] {
+        if let Surface::Indexed(indexed) = &self.surface { &indexed.triangles.indices } else { &[] }
+    }
+
     #[inline(always)]
     pub(crate) fn four_corners<S: Simd>(
         &self,
