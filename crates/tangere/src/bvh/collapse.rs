@@ -52,7 +52,7 @@ struct Draft {
     first_below: usize,
 }
 
-/// The nodes, with their children but without their boxes, and the depth.
+/// The nodes and the depth. They have no boxes yet, and their items are places among the entries.
 pub(super) fn widen(hierarchy: &Hierarchy) -> (Vec<Node>, usize) {
     let mut nodes = Vec::with_capacity(hierarchy.entries.len() / 5 + 2);
     nodes.resize(2, Node::EMPTY);
@@ -80,10 +80,10 @@ impl Builder<'_> {
 
     /// Spreads the parts of a branch over at most `slots` slots.
     fn open(&self, Run { branch, start }: Run, slots: usize, draft: &mut Draft) {
-        let Hierarchy { entries, branches } = self.hierarchy;
+        let branches = &self.hierarchy.branches;
         if branches[branch].size == 1 {
-            let items = &entries[start..][..branches[branch].count as usize];
-            return draft.children.extend(items.iter().map(|entry| Child::of_item(entry.id())));
+            let entries = start as u32..start as u32 + branches[branch].count;
+            return draft.children.extend(entries.map(Child::of_item));
         }
         let right = branch - 1;
         let left = right - branches[right].size as usize;

@@ -28,7 +28,7 @@ use std::convert::Infallible;
 
 use self::node::{Bounds, Child, Node, Slot, WIDTH};
 use self::space::Space;
-use crate::math::simd::{dispatch, level, prefetch, set_bits};
+use crate::math::simd::{dispatch, prefetch, set_bits};
 use crate::math::{Mask, Vec3, threads};
 
 /// A refitted tree whose [`Tree::scatter`] has grown by this factor is slower to search than to rebuild.
@@ -69,22 +69,37 @@ impl Tree {
         let hierarchy = split::Hierarchy::new(count, |item| space.bounds(span(item)));
         let (nodes, depth) = collapse::widen(&hierarchy);
         let mut tree = Self { nodes, space, depth };
-        tree.refit(space, span);
+        // The entries hold the boxes in the order that the nodes need them.
+        tree.fit(&|nodes| {
+            dispatch!(simd => for node in nodes {
+                node.fit_items(simd, #[inline(always)] |item| {
+                    let entry = &hierarchy.entries[item.id() as usize];
+                    *item = Child::of_item(entry.id());
+                    entry.row(simd)
+                });
+            })
+        });
         tree
     }
 
     /// Keeps the structure, and fits the boxes to where the items are now.
     pub(crate) fn refit(&mut self, space: Space, span: impl Fn(u32) -> [Vec3; 2] + Sync) {
         self.space = space;
-        let level = level();
-        let Ok(()) = threads::try_for_runs(&mut self.nodes, 1024, |_, nodes| {
-            dispatch!(level, simd => for node in nodes {
+        self.fit(&|nodes| {
+            dispatch!(simd => for node in nodes {
                 prefetch(std::ptr::from_ref(node).wrapping_add(4));
-                node.fit_items(simd, &space, &span);
-            });
+                node.fit_items(simd, #[inline(always)] |item| space.row(simd, span(item.id())));
+            })
+        });
+    }
+
+    /// Has `fit_items` set the boxes of the items in runs of nodes, and then sets all others.
+    fn fit(&mut self, fit_items: &(dyn Fn(&mut [Node]) + Sync)) {
+        let Ok(()) = threads::try_for_runs(&mut self.nodes, 1024, |_, nodes| {
+            fit_items(nodes);
             Ok::<(), Infallible>(())
         });
-        dispatch!(level, simd => for index in (0..self.nodes.len()).rev() {
+        dispatch!(simd => for index in (0..self.nodes.len()).rev() {
             for lane in set_bits(self.nodes[index].node_lanes(simd).bits()) {
                 // A node whose items have all been removed stays empty.
                 let bounds = self.node(self.nodes[index].children[lane].id()).union(simd);

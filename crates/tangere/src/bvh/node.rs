@@ -3,7 +3,6 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
 
-use super::space::Space;
 use super::{MIN_PAD, PAD};
 use crate::math::simd::set_bits;
 use crate::math::vector::each_axis;
@@ -173,21 +172,17 @@ impl Node {
         self.codes(simd).simd_ge(0)
     }
 
-    /// Sets the boxes of the slots that hold items.
+    /// Sets the boxes of the slots that hold items. `row` gives an item's box as
+    /// [`Space::row`](super::space::Space::row) does, and may give the item a new id.
     #[inline(always)]
-    pub(super) fn fit_items<S: Simd>(
-        &mut self,
-        simd: S,
-        space: &Space,
-        span: impl Fn(u32) -> [Vec3; 2],
-    ) {
+    pub(super) fn fit_items<S: Simd>(&mut self, simd: S, row: impl Fn(&mut Child) -> f32x8<S>) {
         let is_item = self.codes(simd).simd_lt(-1);
         if is_item.bits() == 0 {
             return;
         }
         let mut rows = [f32x8::splat(simd, 0.0); WIDTH];
         for lane in set_bits(is_item.bits()) {
-            rows[lane] = space.row(simd, span(self.children[lane].id()));
+            rows[lane] = row(&mut self.children[lane]);
         }
         let (old, new) = (self.bounds(simd), transposed(rows).padded());
         for (side, [old, new]) in
@@ -207,7 +202,7 @@ impl Node {
     }
 }
 
-/// Eight boxes side by side, from a [row](Space::row) each.
+/// Eight boxes side by side, from a row each.
 #[inline(always)]
 fn transposed<S: Simd>(mut rows: [f32x8<S>; WIDTH]) -> Bounds<f32x8<S>> {
     for _ in 0..WIDTH.ilog2() {
@@ -217,7 +212,7 @@ fn transposed<S: Simd>(mut rows: [f32x8<S>; WIDTH]) -> Bounds<f32x8<S>> {
                 before[pair].interleave(before[pair + WIDTH / 2]);
         }
     }
-    Bounds { low: Vec3::new(rows[0], rows[1], rows[2]), high: Vec3::new(rows[3], rows[6], rows[7]) }
+    Bounds { low: Vec3::new(rows[0], rows[1], rows[2]), high: Vec3::new(rows[4], rows[5], rows[6]) }
 }
 
 #[inline(always)]

@@ -46,14 +46,12 @@ impl Space {
         Bounds { low: self.point(low).single(), high: self.point(high).single() }
     }
 
-    /// The same across the lanes: the first four of the six numbers, and then the last four.
+    /// The same across the lanes: the low corner from lane 0, and the high one from lane 4.
     #[inline(always)]
     pub(super) fn row<S: Simd>(&self, simd: S, [low, high]: [Vec3; 2]) -> f32x8<S> {
-        let Vec3 { x, y, z } = self.center;
-        let first = f64x4::simd_from(simd, [low.x, low.y, low.z, high.x])
-            - f64x4::simd_from(simd, [x, y, z, x]);
-        let last = f64x4::simd_from(simd, [low.z, high.x, high.y, high.z])
-            - f64x4::simd_from(simd, [z, x, y, z]);
+        let center = f64x4::simd_from(simd, [self.center.x, self.center.y, self.center.z, 0.0]);
+        let first = f64x4::simd_from(simd, [low.x, low.y, low.z, high.x]) - center;
+        let last = f64x4::simd_from(simd, [high.x, high.y, high.z, high.z]) - center;
         (first * self.per_unit).narrow(last * self.per_unit)
     }
 }

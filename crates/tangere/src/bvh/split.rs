@@ -52,6 +52,12 @@ impl Entry {
         f32x8::simd_from(simd, self.0)
     }
 
+    /// The box as [`Space::row`](super::space::Space::row) has it.
+    #[inline(always)]
+    pub(super) fn row<S: Simd>(&self, simd: S) -> f32x8<S> {
+        self.lanes(simd) * f32x8::simd_from(simd, [1.0, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0])
+    }
+
     /// Twice the centre.
     #[inline(always)]
     fn middle<S: Simd>(&self, simd: S) -> f32x4<S> {
