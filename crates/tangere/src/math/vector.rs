@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
-use fearless_simd::{Simd, SimdFrom, f64x4};
+use fearless_simd::prelude::*;
+use fearless_simd::{f64x2, f64x4};
 
 use super::Lanes;
 
@@ -216,6 +217,19 @@ impl<S: Simd> Vec3<f64x4<S>> {
     #[inline(always)]
     pub(crate) fn gather(simd: S, [a, b, c, d]: [&Vec3; 4]) -> Self {
         each_axis!(a = a, b = b, c = c, d = d => f64x4::simd_from(simd, [a, b, c, d]))
+    }
+
+    /// The same from arrays, which can be loaded two numbers at a time.
+    #[inline(always)]
+    pub(crate) fn load(simd: S, [a, b, c, d]: [&[f64; 3]; 4]) -> Self {
+        let (front, back) = (Self::load_from(simd, a, b), Self::load_from(simd, c, d));
+        each_axis!(front = front, back = back => front.combine(back))
+    }
+
+    #[inline(always)]
+    fn load_from(simd: S, a: &[f64; 3], b: &[f64; 3]) -> Vec3<f64x2<S>> {
+        let (x, y) = f64x2::from_slice(simd, &a[..2]).interleave(f64x2::from_slice(simd, &b[..2]));
+        Vec3::new(x, y, f64x2::from_slice(simd, &a[1..]).zip_high(f64x2::from_slice(simd, &b[1..])))
     }
 
     /// Four triangles, one in each lane.

@@ -160,10 +160,9 @@ impl PosedMesh<'_> {
         [a, b, c, d]: [usize; 4],
         ids: [u32; 4],
     ) -> Nearest<f64x4<S>> {
-        let point = |query: usize| Vec3::of(points[query]);
         let (_, corners) = self.four_members(simd, ids, 0);
         closest::point_triangle(
-            Vec3::gather(simd, [&point(a), &point(b), &point(c), &point(d)]),
+            Vec3::load(simd, [&points[a], &points[b], &points[c], &points[d]]),
             &corners,
         )
     }

@@ -12,7 +12,7 @@ use crate::math::{Corners, Vec3, threads};
 const PARALLEL_GRAIN: usize = 4096;
 
 pub(super) struct Triangles {
-    pub(super) vertices: Vec<Vec3>,
+    pub(super) vertices: Vec<[f64; 3]>,
     pub(super) indices: Arc<Vec<[u32; 3]>>,
 }
 
@@ -23,9 +23,19 @@ impl Triangles {
 
     #[inline(always)]
     pub(super) fn get(&self, id: u32) -> Corners {
-        let [a, b, c] = self.indices[id as usize];
-        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
+        let [a, b, c] = self.at(id);
+        [Vec3::of(*a), Vec3::of(*b), Vec3::of(*c)]
     }
+
+    #[inline(always)]
+    pub(super) fn at(&self, id: u32) -> [&[f64; 3]; 3] {
+        let [a, b, c] = self.indices[id as usize];
+        [&self.vertices[a as usize], &self.vertices[b as usize], &self.vertices[c as usize]]
+    }
+}
+
+fn checked(vertices: Vertices) -> Result<Vec<[f64; 3]>, Error> {
+    Ok(vertices.checked("vertices")?.into_iter().map(Vec3::array).collect())
 }
 
 pub(super) struct Indexed {
@@ -59,7 +69,7 @@ impl Indexed {
             }
         }
         let indices = Arc::new(indices.checked(vertices.len())?);
-        let triangles = Triangles { vertices: vertices.checked("vertices")?, indices };
+        let triangles = Triangles { vertices: checked(vertices)?, indices };
         let (join, build) = (|| Topology::new(&triangles, solid), || build(count, &triangles));
         let (topology, built) = if count > PARALLEL_GRAIN && threads::available() {
             let (built, topology) = threads::join(build, join);
@@ -76,10 +86,8 @@ impl Indexed {
             let message = format_args!("there are {given} new vertices, but the mesh has {needed}");
             return Err(Error::new(ErrorKind::Length, "vertices", message).at(given.min(needed)));
         }
-        let triangles = Triangles {
-            vertices: vertices.checked("vertices")?,
-            indices: self.triangles.indices.clone(),
-        };
+        let triangles =
+            Triangles { vertices: checked(vertices)?, indices: self.triangles.indices.clone() };
         let topology = if self.topology.holds_for(&triangles.vertices) {
             self.topology.clone()
         } else {

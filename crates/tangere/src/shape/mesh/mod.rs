@@ -171,13 +171,22 @@ impl Mesh {
         simd: S,
         [a, b, c, d]: [u32; 4],
     ) -> Corners<f64x4<S>> {
-        let triangles = match &self.surface {
+        let of_grid;
+        // By reference, so that each number is loaded straight into its lane.
+        let [a, b, c, d] = match &self.surface {
             Surface::Indexed(Indexed { triangles, .. }) => {
-                [triangles.get(a), triangles.get(b), triangles.get(c), triangles.get(d)]
+                [triangles.at(a), triangles.at(b), triangles.at(c), triangles.at(d)]
             }
-            Surface::Grid(grid) => [a, b, c, d].map(|id| grid.corners(id)),
+            Surface::Grid(grid) => {
+                of_grid = [a, b, c, d].map(|id| grid.corners(id).map(Vec3::array));
+                of_grid.each_ref().map(|corners| corners.each_ref())
+            }
         };
-        Vec3::gather_corners(simd, [&triangles[0], &triangles[1], &triangles[2], &triangles[3]])
+        [
+            Vec3::load(simd, [a[0], b[0], c[0], d[0]]),
+            Vec3::load(simd, [a[1], b[1], c[1], d[1]]),
+            Vec3::load(simd, [a[2], b[2], c[2], d[2]]),
+        ]
     }
 
     /// The side of a neighbouring triangle that lies along `side`. A side is three times its

@@ -8,7 +8,6 @@ use hashbrown::HashTable;
 
 use super::indexed::Triangles;
 use crate::error::{Error, ErrorKind};
-use crate::math::Vec3;
 use crate::math::vector::inward;
 
 /// What counts as inside a closed mesh.
@@ -62,18 +61,18 @@ impl Topology {
     }
 
     /// Whether everything that was joined is still joined at these positions.
-    pub(super) fn holds_for(&self, vertices: &[Vec3]) -> bool {
+    pub(super) fn holds_for(&self, vertices: &[[f64; 3]]) -> bool {
         self.twins.iter().all(|&[a, b]| vertices[a as usize] == vertices[b as usize])
     }
 }
 
 /// For each vertex, the first one at its position.
-fn weld(vertices: &[Vec3]) -> Vec<u32> {
+fn weld(vertices: &[[f64; 3]]) -> Vec<u32> {
     // Holding only indices keeps the table in the cache.
     let (mut first, hasher) = (HashTable::with_capacity(vertices.len()), RandomState::default());
     // Adding zero turns −0 into 0.
     let hash = |&index: &u32| {
-        let [x, y, z] = (vertices[index as usize] + Vec3::ZERO).array().map(f64::to_bits);
+        let [x, y, z] = vertices[index as usize].map(|value| (value + 0.0).to_bits());
         hasher.hash_one((x, y, z))
     };
     let first_of = |index: u32| {
