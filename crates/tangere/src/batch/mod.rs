@@ -27,7 +27,12 @@ mod triangles;
 use self::items::Argument;
 pub use self::items::Items;
 use self::run::{over_blocks, over_pairs, over_shape, singly};
-use crate::{Aabb, ClosestPoint, Error, Posed, Ray, RayHit, Triangle};
+use crate::error::Error;
+use crate::math::aabb::Aabb;
+use crate::math::ray::Ray;
+use crate::query::answers::{ClosestPoint, RayHit};
+use crate::shape::posed::Posed;
+use crate::shape::triangle::Triangle;
 
 /// [`Aabb::intersects`] for each pair.
 pub fn boxes_intersect<'a>(

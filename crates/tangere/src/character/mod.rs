@@ -124,7 +124,9 @@ impl Character {
                 format_args!("displacement leads too far, {RULE}"),
             ));
         }
-        self.options.own_body.map(|body| world.body(body)).transpose()?;
+        if let Some(Err(error)) = self.options.own_body.map(|body| world.body(body)) {
+            return Err(Error::new(error.kind(), "own_body", format_args!("own_body: {error}")));
+        }
         let mut mover = Mover::new(world, self.outline(), &self.options, self.position, wanted);
         mover.follow_moving_bodies(&self.neighbors, self.ground);
         mover.push_out();

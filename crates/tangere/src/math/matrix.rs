@@ -109,6 +109,12 @@ impl Matrix {
         self.0.x.dot(self.0.y.cross(self.0.z))
     }
 
+    /// −1 for a mirror, and otherwise 1.
+    #[inline]
+    pub(crate) fn handedness(&self) -> i32 {
+        if self.determinant() < 0.0 { -1 } else { 1 }
+    }
+
     /// The map that takes a surface's normals along, scaled by the determinant.
     #[inline]
     pub(crate) fn cofactors(&self) -> Self {

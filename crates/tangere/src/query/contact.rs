@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow::Continue;
 
+use super::answers::Wanted;
 use super::buried::burial;
-use super::part::{PartId, seamless_gap};
-use super::search::{Search, Wanted};
+use super::part::seamless_gap;
+use super::search::Search;
+use super::touch::Touch;
 use crate::convex::pair::{Detail, FIRM, Pair};
 use crate::math::Vec3;
 use crate::shape::posed::Posed;
@@ -24,15 +26,6 @@ pub struct Contact {
     pub pieces: [Option<u32>; 2],
     /// The triangle of each shape or piece that is a mesh.
     pub triangles: [Option<u32>; 2],
-}
-
-/// A contact, as it is worked with.
-#[derive(Clone, Copy)]
-pub(crate) struct Touch {
-    pub(crate) depth: f64,
-    pub(crate) normal: Vec3,
-    pub(crate) points: [Vec3; 2],
-    pub(crate) ids: [PartId; 2],
 }
 
 impl Posed<'_> {

@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::answers::{Wanted, gap};
 use super::buried::burial;
 use super::mesh::meetings::for_each_meeting;
 use super::mesh::nearest::nearest_pair;
 use super::part::PartId;
-use super::search::{Search, Wanted};
+use super::search::Search;
 use crate::convex::pair::{Detail, Pair};
 use crate::math::closest::{self, Nearest};
 use crate::math::{Lanes, Vec3};
@@ -48,12 +49,6 @@ impl ClosestPoints {
             *best = Some(self);
         }
     }
-}
-
-/// The distance between things that do not touch: above zero, even where rounding closes the gap.
-#[inline(always)]
-pub(super) fn gap(squared: f64) -> f64 {
-    squared.sqrt().greater(f64::MIN_POSITIVE)
 }
 
 impl Triangle {

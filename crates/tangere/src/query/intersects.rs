@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::answers::Wanted;
 use super::buried::burial;
 use super::mesh::meetings::{for_each_meeting, sort_pairs};
-use super::search::{Flow, Search, Wanted};
+use super::search::{Flow, Search};
 use crate::convex::pair::Pair;
 use crate::shape::posed::{Posed, View};
 use crate::shape::triangle::Intersection;

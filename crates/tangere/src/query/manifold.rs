@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow::Continue;
 
+use super::answers::Wanted;
 use super::buried::burial;
 use super::part::{PartId, seamless_gap};
-use super::search::{Search, Wanted};
+use super::search::Search;
 use crate::convex::manifold::{Boxes, fill, fill_for_boxes};
 use crate::convex::pair::{Detail, Pair};
 use crate::convex::spots::{FACE, Spot, Spots};

@@ -4,6 +4,7 @@
 //! measures a pair, and `mesh` holds the SIMD paths for triangles against triangles, rays and points.
 
 pub(crate) mod aabb;
+pub(crate) mod answers;
 mod bounds;
 mod buried;
 pub(crate) mod contact;
@@ -12,8 +13,9 @@ pub(crate) mod intersects;
 pub(crate) mod manifold;
 mod mesh;
 pub(crate) mod part;
-pub(crate) mod point;
-pub(crate) mod ray;
+mod point;
+mod ray;
 pub(crate) mod search;
 pub(crate) mod sweep;
+mod touch;
 mod turning_sweep;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::distance::gap;
+use super::answers::{ClosestPoint, gap};
 use super::mesh::point::Location;
 use super::search::{Flow, Search, Target};
 use crate::convex::pair::{Detail, FUZZ, Pair};
@@ -13,26 +13,6 @@ use crate::math::{Lanes, Vec3, closest};
 use crate::shape::convex::Convex;
 use crate::shape::posed::{Posed, View};
 use crate::shape::triangle::Triangle;
-
-/// The point of a shape that is closest to a given one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ClosestPoint {
-    /// The closest point: the given one, if the shape contains it.
-    pub point: [f64; 3],
-    /// 0 exactly when the shape contains the given point.
-    pub distance: f64,
-    /// The piece that it is on, where the shape is a compound.
-    pub piece: Option<u32>,
-    /// The triangle that it is on, where it is on a mesh's surface.
-    pub triangle: Option<u32>,
-}
-
-impl ClosestPoint {
-    pub(super) fn itself(point: Vec3) -> Self {
-        Self { point: point.array(), distance: 0.0, piece: None, triangle: None }
-    }
-}
 
 impl Triangle {
     /// The triangle's closest point to a given one, unless either is invalid.

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::answers::RayHit;
 use super::mesh::ray::cast_at_triangle;
 use super::search::{Flow, Search};
 use crate::convex::pair::Pair;
@@ -14,43 +15,6 @@ use crate::math::{Lanes, Vec3};
 use crate::shape::convex::Convex;
 use crate::shape::posed::{Posed, View};
 use crate::shape::triangle::Triangle;
-
-/// Where a ray meets a surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct RayHit {
-    /// How far along the ray, in lengths of its direction.
-    pub t: f64,
-    /// `origin + t * direction`.
-    pub point: [f64; 3],
-    /// The surface's unit normal, on the side that the ray came from. For a triangle met edge on,
-    /// it points back along the ray.
-    pub normal: [f64; 3],
-    /// Whether the ray met the front of the surface: see [`Ray::with_front_faces_only`].
-    pub front_face: bool,
-    /// The piece, if the shape is a compound.
-    pub piece: Option<u32>,
-    /// The triangle, if the shape or piece is a mesh.
-    pub triangle: Option<u32>,
-}
-
-impl RayHit {
-    #[inline(always)]
-    pub(super) fn new(ray: &Ray, t: f64, normal: Vec3, front_face: bool) -> Self {
-        Self {
-            t,
-            point: ray.point_at(t),
-            normal: (normal + Vec3::ZERO).array(),
-            front_face,
-            piece: None,
-            triangle: None,
-        }
-    }
-
-    fn rank(&self) -> (u64, Option<u32>, Option<u32>) {
-        (self.t.to_bits(), self.piece, self.triangle)
-    }
-}
 
 impl Triangle {
     /// Where the ray first meets the triangle. Hit or miss is exact, also in the triangle's plane.
@@ -171,14 +135,9 @@ impl Posed<'_> {
     ) -> impl Iterator<Item = RayHit> + 'a {
         let piece = self.place_near(convex, ray.origin);
         let (entry, passes_through) = match piece.sharp_corners() {
-            Some(corners) => (
-                cast_at_triangle(
-                    ray,
-                    &corners,
-                    if self.pose.linear.determinant() < 0.0 { -1 } else { 1 },
-                ),
-                false,
-            ),
+            Some(corners) => {
+                (cast_at_triangle(ray, &corners, self.pose.linear.handedness()), false)
+            }
             None => enter(&piece, ray),
         };
         let exit =

@@ -28,13 +28,6 @@ use crate::shape::posed::{Posed, View};
 
 pub(crate) type Flow = ControlFlow<()>;
 
-/// Whether a search stops at its first find.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Wanted {
-    Any,
-    Best,
-}
-
 /// What to look for. It finds at least that, nearest first as far as it can tell.
 pub(crate) struct Search {
     /// The first shape's move, if it moves.

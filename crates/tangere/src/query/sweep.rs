@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::answers::Wanted;
 use super::buried::burial;
 use super::intersects::for_each_touch;
 use super::part::{Across, Part, PartId, normal_noise, seamless_normal};
-use super::search::{Search, Wanted};
+use super::search::Search;
 use crate::convex::pair::{Detail, Pair};
 use crate::convex::piece::Core;
 use crate::math::{Lanes, Vec3};

@@ -336,6 +336,17 @@ fn bad_input_leaves_it_as_it_was() {
 }
 
 #[test]
+fn a_removed_own_body_is_named() {
+    let (mut world, mut hero) = (World::new(), Character::capsule(0.4, 1.8).unwrap());
+    let own = world.insert(Shape::capsule(0.4, 1.8).unwrap(), hero.pose()).unwrap();
+    hero.set_options(crate::CharacterOptions { own_body: Some(own), ..hero.options() }).unwrap();
+    world.remove(own).unwrap();
+    let error = hero.move_by(&world, [1.0, 0.0, 0.0]).unwrap_err();
+    assert_eq!((error.kind(), error.argument()), (ErrorKind::Stale, "own_body"));
+    assert_eq!(hero.position(), [0.0; 3]);
+}
+
+#[test]
 fn it_can_jump_out_of_a_crevice_but_not_off_a_wall() {
     each_scene(|scene| {
         for side in [-1.0, 1.0] {

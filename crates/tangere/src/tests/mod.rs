@@ -13,6 +13,7 @@ mod convex_shortcuts;
 mod hard_meshes;
 mod hard_shapes;
 mod mesh_queries;
+mod promises;
 mod real_data;
 mod resting;
 mod sweeps;

@@ -8,7 +8,7 @@ use crate::bvh::separation::Separation;
 use crate::math::closest::{self, Nearest};
 use crate::math::simd::{dispatch, set_bits};
 use crate::math::{Lanes, Mask};
-use crate::query::search::Wanted;
+use crate::query::answers::Wanted;
 use crate::shape::mesh::posed::PosedMesh;
 
 /// A pair of triangles within `reach`. Triangles that cross may be taken for further apart than they are.

@@ -17,8 +17,7 @@ use crate::math::aabb::Aabb;
 use crate::math::closest::{self, Nearest};
 use crate::math::simd::{SetBits, dispatch, set_bits};
 use crate::math::{Lanes, Mask, Vec3};
-use crate::query::distance::gap;
-use crate::query::point::ClosestPoint;
+use crate::query::answers::{ClosestPoint, gap};
 use crate::shape::mesh::Inside;
 use crate::shape::mesh::posed::PosedMesh;
 

@@ -13,7 +13,7 @@ use crate::exact::ray::{Glance, Strike};
 use crate::math::ray::Ray;
 use crate::math::simd::{SetBits, dispatch, prefetch, set_bits};
 use crate::math::{Corners, Mask, Vec3};
-use crate::query::ray::RayHit;
+use crate::query::answers::RayHit;
 use crate::shape::mesh::posed::PosedMesh;
 
 /// Where a ray that is valid meets a triangle, if it accepts the hit. `front` is the side of the

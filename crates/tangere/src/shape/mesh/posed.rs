@@ -26,7 +26,7 @@ impl PosedMesh<'_> {
     /// The side of a triangle in the world that is its front: a mirror reverses the corners.
     #[inline(always)]
     pub(crate) fn front(&self) -> Sign {
-        if !self.is_translation && self.pose.linear.determinant() < 0.0 { -1 } else { 1 }
+        if self.is_translation { 1 } else { self.pose.linear.handedness() }
     }
 
     /// A box around the mesh in the world; loose if the pose rotates.
