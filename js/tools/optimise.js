@@ -18,6 +18,8 @@ for (let at = 0; at < module.getNumFunctions(); at++) {
 
 binaryen.setOptimizeLevel(2);
 binaryen.setShrinkLevel(2);
+// The first kilobyte is the far end of the stack. Saying so lets sums become offsets of loads.
+binaryen.setLowMemoryUnused(true);
 // Inlining into one caller numbers the locals anew, which hides repeats from gzip.
 binaryen.setOneCallerInlineMaxSize(0);
 module.optimize();

@@ -34,8 +34,7 @@ pub(crate) enum View<'a> {
 }
 
 impl<'a> Posed<'a> {
-    #[cfg_attr(not(target_family = "wasm"), inline)]
-    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[inline]
     pub(super) fn new(shape: &'a Shape, pose: Pose) -> Self {
         Self {
             shape,
