@@ -13,7 +13,7 @@ import {
 } from 'three';
 import { call, claim, wasm, wire } from '../bridge.js';
 import { TangereError, wrongType } from '../error.js';
-import { vector } from '../put.js';
+import { inRange, vector } from '../put.js';
 import type { Filter, World } from '../world.js';
 import { offsetOf } from './drawn.js';
 import { type Member, memberOf } from './members.js';
@@ -52,20 +52,22 @@ export function castRay(
   frontFacesOnly: boolean,
   filter: Filter | undefined,
 ): RayHit | null {
-  const direction = vector(ray.direction, 'direction');
-  const length = Math.sqrt(direction[0] ** 2 + direction[1] ** 2 + direction[2] ** 2);
+  const direction = checked(ray.direction, 'direction');
+  const length = Math.sqrt(direction.x ** 2 + direction.y ** 2 + direction.z ** 2);
   const start = near === 0 || length === 0 ? ray.origin : ray.at(near / length, new Vector3());
-  const origin = vector(start, 'origin');
+  const origin = checked(start, 'origin');
   const maxT = (far - near) / length;
   if (Number.isNaN(maxT)) throw new TangereError('number', 'far is NaN', 'far');
 
   world.handle.begin();
   const at = claim(8);
   const { numbers } = wire;
-  for (let axis = 0; axis < 3; axis++) {
-    numbers[at + axis] = origin[axis];
-    numbers[at + 3 + axis] = direction[axis];
-  }
+  numbers[at] = origin.x;
+  numbers[at + 1] = origin.y;
+  numbers[at + 2] = origin.z;
+  numbers[at + 3] = direction.x;
+  numbers[at + 4] = direction.y;
+  numbers[at + 5] = direction.z;
   numbers[at + 6] = maxT;
   numbers[at + 7] = frontFacesOnly ? 1 : 0;
   world.putFilter(filter);
@@ -73,6 +75,12 @@ export function castRay(
   if (wire.numbers[wire.at++] === 0) return null;
   const member = memberOf(world.takeBody());
   return takeHit(member, near + wire.numbers[wire.at + T] * length);
+}
+
+/** As `vector`, but it makes no copy of one that is sound. */
+function checked(value: Vector3, name: string): Vector3 {
+  const { x, y, z } = (value as Partial<Vector3> | undefined) ?? {};
+  return inRange(x) && inRange(y) && inRange(z) ? value : new Vector3(...vector(value, name));
 }
 
 function vectorAt(place: number): Vector3 {
