@@ -1,5 +1,8 @@
 //! A mesh from a scene, where nobody says whether it is closed or convex.
 
+// The library's own, which it does not export.
+#[path = "../../../tangere/src/shape/mesh/edges.rs"]
+mod edges;
 mod seams;
 
 use std::cell::OnceCell;

@@ -1,6 +1,7 @@
 //! Welding the open edges of a mesh whose seams differ by rounding.
 
 use super::Point;
+use super::edges::{ends, open_sides, sides_by_edge};
 
 /// Ends of open edges are welded if they are within this share of the largest coordinate, which is
 /// four to eight steps of an `f32`...
@@ -30,7 +31,8 @@ impl Seams {
 
         let largest = vertices.iter().fold(0.0, |most, vertex| gap(vertex, &[0.0; 3]).max(most));
         let mut longest = vec![0.0_f64; vertices.len()];
-        for [a, b] in edges(triangles, &exact) {
+        for side in 0..3 * triangles.len() {
+            let [a, b] = ends(triangles, side).map(|end| exact[end as usize]);
             let length = gap(&vertices[a as usize], &vertices[b as usize]);
             [a, b]
                 .iter()
@@ -42,7 +44,7 @@ impl Seams {
         gather(vertices, open_edges(triangles, &exact).as_flattened(), reach, &mut leaders);
         let leaders: Vec<u32> = exact.iter().map(|&twin| leaders[twin as usize]).collect();
 
-        let Some(ends) = open_edges(triangles, &leaders).first().copied() else {
+        let Some(edge) = open_edges(triangles, &leaders).first().copied() else {
             let moved = everything
                 .into_iter()
                 .filter(|&vertex| leaders[vertex as usize] != exact[vertex as usize]);
@@ -51,7 +53,7 @@ impl Seams {
         };
         Self {
             welds: Vec::new(),
-            hole: Some(ends.map(|end| (end, reach(end), crowd(vertices, end, reach(end))))),
+            hole: Some(edge.map(|end| (end, reach(end), crowd(vertices, end, reach(end))))),
         }
     }
 
@@ -105,16 +107,8 @@ fn gather(vertices: &[Point], members: &[u32], reach: impl Fn(u32) -> f64, leade
     }
 }
 
-fn edges(triangles: &[[u32; 3]], leaders: &[u32]) -> impl Iterator<Item = [u32; 2]> {
-    let corners = triangles.iter().map(|triangle| triangle.map(|vertex| leaders[vertex as usize]));
-    corners.flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]).filter(|[a, b]| a != b)
-}
-
-/// Those at which an odd number of triangles meet.
+/// By the leaders of their ends.
 fn open_edges(triangles: &[[u32; 3]], leaders: &[u32]) -> Vec<[u32; 2]> {
-    let mut keys: Vec<(u64, u32)> =
-        edges(triangles, leaders).map(|[a, b]| (u64::from(a.min(b)), a.max(b))).collect();
-    keys.sort_unstable();
-    let open = keys.chunk_by(|a, b| a == b).filter(|run| run.len() % 2 == 1);
-    open.map(|run| [run[0].0 as u32, run[0].1]).collect()
+    let joined = |side| ends(triangles, side).map(|end| leaders[end as usize]);
+    open_sides(&sides_by_edge(leaders, triangles)).map(joined).collect()
 }

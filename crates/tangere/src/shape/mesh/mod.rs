@@ -1,5 +1,6 @@
 //! Surfaces of triangles, indexed or on a grid, and a tree over them.
 
+mod edges;
 mod grid;
 mod indexed;
 pub(crate) mod posed;

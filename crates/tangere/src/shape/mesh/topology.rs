@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use super::edges::{ends, open_sides, sides_by_edge};
 use super::indexed::Triangles;
 use crate::error::{Error, ErrorKind};
 use crate::math::vector::inward;
@@ -102,28 +103,6 @@ fn anchors(mut parents: Vec<u32>, triangles: &[[u32; 3]]) -> Vec<u32> {
         !std::mem::replace(&mut seen[root(&mut parents, triangles[id as usize][0])], true)
     };
     (0..triangles.len() as u32).filter(is_first).collect()
-}
-
-/// A side is three times its triangle plus the corner that it starts at.
-fn ends(triangles: &[[u32; 3]], side: usize) -> [u32; 2] {
-    [triangles[side / 3][side % 3], triangles[side / 3][(side + 1) % 3]]
-}
-
-/// The sides that have a length, each after a key that is the same for all sides along one edge.
-fn sides_by_edge(welded: &[u32], triangles: &[[u32; 3]]) -> Vec<(u64, u32)> {
-    let mut sides: Vec<(u64, u32)> = (0..3 * triangles.len())
-        .map(|side| (ends(triangles, side).map(|vertex| welded[vertex as usize]), side as u32))
-        .filter(|([from, to], _)| from != to)
-        .map(|([from, to], side)| (u64::from(from.min(to)) << 32 | u64::from(from.max(to)), side))
-        .collect();
-    sides.sort_unstable();
-    sides
-}
-
-/// A side of each edge at which an odd number of triangles meet.
-fn open_sides(sides: &[(u64, u32)]) -> impl Iterator<Item = usize> {
-    let edges = sides.chunk_by(|a, b| a.0 == b.0);
-    edges.filter(|edge| edge.len() % 2 == 1).map(|edge| edge[0].1 as usize)
 }
 
 /// Where more than two triangles meet, as where a wall stands on a floor, each side is paired with
