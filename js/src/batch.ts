@@ -25,7 +25,7 @@ export interface RayHits {
 }
 
 /** A closest point for each given point, an array a property. */
-export interface NearestPoints {
+export interface ClosestToPoints {
   /** Three numbers each. */
   points: Float64Array;
   distances: Float64Array;
@@ -97,8 +97,8 @@ export function containsPoints(shape: Posed, points: Vertices): Uint8Array {
 }
 
 /** For each point, the shape's closest. */
-export function closestPoints(shape: Posed, points: Vertices): NearestPoints {
-  const count = overPoints(wasm.closest_points_to, shape, points);
+export function closestToPoints(shape: Posed, points: Vertices): ClosestToPoints {
+  const count = overPoints(wasm.closest_to_points, shape, points);
   const all = {
     points: new Float64Array(3 * count),
     distances: new Float64Array(count),

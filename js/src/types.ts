@@ -42,7 +42,7 @@ export interface Ray extends RayOptions {
 }
 
 /** The parts of two shapes that a result is on. */
-export interface Features {
+export interface PairIds {
   /** The piece of each shape that is a compound. */
   pieces: [number | undefined, number | undefined];
   /** The triangle of each shape or piece that is a mesh. */
@@ -70,13 +70,13 @@ export interface ClosestPoint {
 }
 
 /** The closest points of two shapes. If they intersect, both are one point that they share. */
-export interface ClosestPoints extends Features {
+export interface ClosestPoints extends PairIds {
   distance: number;
   points: [Vec3, Vec3];
 }
 
 /** The least move that leaves two shapes just touching: move the second by `normal * depth`. */
-export interface Contact extends Features {
+export interface Contact extends PairIds {
   depth: number;
   /** A unit vector from the first shape to the second. */
   normal: Vec3;
@@ -85,7 +85,7 @@ export interface Contact extends Features {
 }
 
 /** Where one pair of convex pieces or triangles touch: one normal, and up to four points. */
-export interface Manifold extends Features {
+export interface Manifold extends PairIds {
   normal: Vec3;
   points: ManifoldPoint[];
 }
@@ -100,7 +100,7 @@ export interface ManifoldPoint {
 }
 
 /** Where a moving shape first hits another. */
-export interface SweepHit extends Features {
+export interface SweepHit extends PairIds {
   /** The share of the move that is free, from 0 to 1. */
   fraction: number;
   /** On the shape that was hit. */

@@ -165,14 +165,14 @@ export class World<User = unknown> {
   }
 
   /** The body that is nearest to a point, and where. */
-  nearest(
+  closestPoint(
     point: types.Vec3Like,
     filter?: Filter,
   ): (types.ClosestPoint & { body: Body<User> }) | null {
     this.handle.begin();
     putVector(point, 'point');
     this.putFilter(filter);
-    return this.askWithBody(wasm.world_nearest, results.takeClosestPoint);
+    return this.askWithBody(wasm.world_closest_point, results.takeClosestPoint);
   }
 
   /** The bodies that intersect a shape. */

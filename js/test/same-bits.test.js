@@ -125,7 +125,7 @@ function world(all) {
     place.update();
     place.collisions();
     place.castRay(ray());
-    for (const name of ['nearest', 'containingPoint']) place[name](random.vector(5));
+    for (const name of ['closestPoint', 'containingPoint']) place[name](random.vector(5));
     place.sweep(all[7].at(far()), random.vector(5));
     place.intersecting(body);
     place.intersectingAabb(body.bounds());
@@ -144,7 +144,7 @@ function crowds() {
     .withVertices(attributes.position.array.map((part) => part + random(0, 0.001)))
     .selfIntersections();
   knot.at().closestPoints(knot.at(pose().withTranslation([6, 0, 0])));
-  for (const name of ['closestPoints', 'castRays'])
+  for (const name of ['closestToPoints', 'castRays'])
     batch[name](knot.at(pose()), random.vector(2, 6000));
   batch.trianglesIntersect(
     random.vector(1, 9 * 20_000),

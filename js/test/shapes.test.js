@@ -137,7 +137,7 @@ test('batches on a shape give what single calls give', () => {
     points.map((point) => shape.signedDistance(point)),
   );
   const [nearest, closest] = [
-    batch.closestPoints(shape, points),
+    batch.closestToPoints(shape, points),
     points.map((point) => shape.closestPoint(point)),
   ];
   expect([...nearest.points]).toEqual(closest.flatMap(({ point }) => point));
@@ -202,8 +202,8 @@ test("a world's queries see changes at once, through a filter", () => {
   world.setOptions(near, { sensor: true });
   expect([
     near.options.layer,
-    world.nearest([0, 0, 0]).distance,
-    world.nearest([0, 0, 0], { sensors: true }).distance,
+    world.closestPoint([0, 0, 0]).distance,
+    world.closestPoint([0, 0, 0], { sensors: true }).distance,
   ]).toEqual([2 ** 31, 8.5, 2]);
   world.setShape(far, Shape.sphere(2));
   expect(world.intersecting(ball.at(at(6, 0, 0)))).toEqual([far]);

@@ -174,7 +174,7 @@ test('queries see objects where they are, and leave out the one that asks', () =
   expect(world.castRay(ray, { except: player })).toMatchObject({ distance: 5.5, object: wall });
   expect(world.castRay(ray, { except: player, sensors: true })).not.toHaveProperty('face');
   expect(world.sweep(player, [7, 0, 0])).toMatchObject({ fraction: 0.5, b: { object: wall } });
-  expect(world.nearest([5, 3, 0])).toMatchObject({ distance: 2.5, object: wall });
+  expect(world.closestPoint([5, 3, 0])).toMatchObject({ distance: 2.5, object: wall });
   world.autoRefresh = false;
   wall.position.x = 1;
   expect(world.intersecting(player)).toEqual([]);
@@ -253,8 +253,8 @@ test("a world's sweep leaves a floor that it has sunk into by rounding, and neve
   const first = { object: many, instanceId: 0 };
   expect([world.sweep(first, [4, 0, 0]).fraction, world.intersecting(first)]).toEqual([0.5, []]);
   expect([
-    world.nearest([-3, 5, 0], { except: many }).object,
-    world.nearest([-3, 5, 0]).object,
+    world.closestPoint([-3, 5, 0], { except: many }).object,
+    world.closestPoint([-3, 5, 0]).object,
   ]).toEqual([floor, many]);
   expect(intersects([wall], new THREE.Scene().add(wall, many))).toBe(false);
 });
@@ -279,7 +279,7 @@ test('a character is neither pushed nor enlarged by what it holds', () => {
   const hero = new Character(model, world);
   walk(hero, [0, 0, 0], 1);
   expectClose([hero.radius, ...model.position], [0.3, 0, 1.01, 0], 0.003);
-  expect(world.nearest([1.5, 1, 0]).object).toBe(sword);
+  expect(world.closestPoint([1.5, 1, 0]).object).toBe(sword);
 });
 
 test('a camera that is added sets off sensors with its capsule, and jumps on a parent that moves', () => {

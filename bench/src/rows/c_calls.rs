@@ -174,7 +174,7 @@ fn probes(c: &Caller, setup: &Setup) -> Vec<Race> {
     let mut races = vec![c.race("rays at the model", call, ("mesh_rays", none, &lines), RAY_HITS)];
     let call = |hits: &mut _| batch::contains_points(&mesh, &points, hits);
     races.push(c.race("points on the model", call, ("mesh_points", none, &points), YES_OR_NO));
-    let call = |closest: &mut _| batch::closest_points(&mesh, few, closest);
+    let call = |closest: &mut _| batch::closest_to_points(&mesh, few, closest);
     races.push(c.race("closest points of the model", call, ("mesh_closest", none, few), CLOSEST));
     races
 }

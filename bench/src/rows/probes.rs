@@ -111,7 +111,7 @@ pub fn points(setup: &Setup) -> Vec<Race> {
     );
     race.ours(
         "tangere, as a batch",
-        |closest| batch::closest_points(&posed, &points, closest).expect("valid"),
+        |closest| batch::closest_to_points(&posed, &points, closest).expect("valid"),
         distance,
     );
     if setup.with_peers {

@@ -100,9 +100,9 @@ pub(crate) fn contains_points(tables: &mut Tables, input: &mut Input, out: &mut 
     out.put_flags(&results)
 }
 
-pub(crate) fn closest_points_to(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
+pub(crate) fn closest_to_points(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
     let mut results = room(input, None)?;
-    batch::closest_points(&tables.side(input)?.posed(), input.vertices()?, &mut results)?;
+    batch::closest_to_points(&tables.side(input)?.posed(), input.vertices()?, &mut results)?;
     out.put_all(results.into_iter().flatten())
 }
 

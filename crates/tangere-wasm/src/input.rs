@@ -88,7 +88,7 @@ impl<'a> Input<'a> {
     pub(crate) fn filter(&mut self) -> Filter {
         let [mask, sensors] = self.array();
         let filter = Filter::default().with_mask(mask as u32).with_sensors(sensors != 0.0);
-        self.optional_body().map_or(filter, |body| filter.without(body))
+        self.optional_body().map_or(filter, |body| filter.with_except(body))
     }
 
     /// A length, then that many elements, padded to a whole number.

@@ -93,7 +93,7 @@ exports! {
         triangle_intersects_segment triangle_intersects triangle_intersection triangle_closest_points
         triangle_closest_point triangle_cast_ray;
     batches: boxes_intersect boxes_contain_points boxes_cast_rays triangles_intersect
-        triangles_contain_points triangles_cast_rays contains_points closest_points_to
+        triangles_contain_points triangles_cast_rays contains_points closest_to_points
         signed_distances cast_rays intersects_rays;
     shapes: shape_mesh shape_solid shape_with_vertices shape_heightfield shape_point shape_segment
         shape_triangle shape_sphere shape_cuboid shape_capsule shape_cylinder shape_cone
@@ -104,7 +104,7 @@ exports! {
         sweep_to triangle_pairs intersection_segments cast_ray intersects_ray cast_ray_all
         contains_point closest_point signed_distance scene_contact scene_sweep;
     world: world_new world_free world_insert world_remove world_pose world_set_poses world_set_shape
-        world_set_options world_update world_collisions world_cast_ray world_sweep world_nearest
+        world_set_options world_update world_collisions world_cast_ray world_sweep world_closest_point
         world_intersecting world_intersecting_aabb world_containing_point;
     character: character_new character_free character_move_by character_set_height
         character_set_position character_set_options character_pose;

@@ -93,8 +93,12 @@ pub(crate) fn world_sweep(tables: &mut Tables, input: &mut Input, out: &mut Outp
     ))
 }
 
-pub(crate) fn world_nearest(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {
-    out.put(tables.worlds.get(input)?.nearest(input.vector(), input.filter()))
+pub(crate) fn world_closest_point(
+    tables: &mut Tables,
+    input: &mut Input,
+    out: &mut Output,
+) -> Done {
+    out.put(tables.worlds.get(input)?.closest_point(input.vector(), input.filter()))
 }
 
 pub(crate) fn world_intersecting(tables: &mut Tables, input: &mut Input, out: &mut Output) -> Done {

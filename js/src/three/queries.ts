@@ -5,7 +5,7 @@ import type { Aabb, Face } from '../aabb.js';
 import { begin, wasm } from '../bridge.js';
 import { putVector, vector } from '../put.js';
 import { askOptional, takeContact, takeSweepHit } from '../take.js';
-import type { Features, Vec3, Vec3Like } from '../types.js';
+import type { PairIds, Vec3, Vec3Like } from '../types.js';
 import { Pieces, type Spot, type Target } from './parts.js';
 
 /** The closest points of two objects. If they intersect, both are one point that they share. */
@@ -66,7 +66,7 @@ function open(a: Target, b: Target): [Pieces, Pieces] | undefined {
 
 function spots(
   [a, b]: [Pieces, Pieces],
-  { pieces, triangles }: Features,
+  { pieces, triangles }: PairIds,
   points: [Vec3, Vec3],
 ): { a: Spot; b: Spot } {
   return {

@@ -205,8 +205,8 @@ export class World extends EventDispatcher<WorldEventMap> {
   }
 
   /** The place that is nearest to a point, unless the world is empty. */
-  nearest(point: Vec3Like, filter?: Filter): (Spot & { distance: number }) | null {
-    const found = this.query(filter, FILTER_KEYS, (core, bodies) => core.nearest(point, bodies));
+  closestPoint(point: Vec3Like, filter?: Filter): (Spot & { distance: number }) | null {
+    const found = this.query(filter, FILTER_KEYS, (core, bodies) => core.closestPoint(point, bodies));
     if (found === null) return null;
     const { part, tree } = memberOf(found.body);
     return { ...spotOn(part, tree, found.triangle, found.point), distance: found.distance };

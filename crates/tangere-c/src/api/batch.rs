@@ -206,7 +206,7 @@ pub unsafe extern "C" fn tangere_closest_to_points(
     enter(|| {
         let (posed, points) = (take!(posed as Posed), take!(points as Points));
         fill_by_blocks("closest", closest, &points, |points, closest| {
-            batch::closest_points(&posed, points, closest)
+            batch::closest_to_points(&posed, points, closest)
         })
     })
 }

@@ -92,7 +92,7 @@ pub unsafe extern "C" fn tangere_world_closest_point(
 ) -> tangere_status {
     answer!(closest, {
         let (world, filter) = filtered(world, filter)?;
-        world.nearest(take!(point as Point), filter)
+        world.closest_point(take!(point as Point), filter)
     })
 }
 
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn tangere_world_closest_to_points(
 ) -> tangere_status {
     answer_each!(closest, take!(points as Values<Point>), {
         let (world, filter) = filtered(world, filter)?;
-        move |&point| world.nearest(point, filter)
+        move |&point| world.closest_point(point, filter)
     })
 }
 

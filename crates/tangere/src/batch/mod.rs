@@ -133,7 +133,7 @@ pub fn contains_points<'a>(
 }
 
 /// [`Posed::closest_point`] for each point. On success every result is `Some`.
-pub fn closest_points<'a>(
+pub fn closest_to_points<'a>(
     shape: &Posed,
     points: impl Into<Items<'a, [f64; 3]>>,
     closest: &mut [Option<ClosestPoint>],

@@ -118,7 +118,7 @@ fn shape_batches_match_single_calls() {
         |i| shape.contains_point(probes[i]),
     );
     assert_batch(
-        |closest| batch::closest_points(&shape, &probes, closest),
+        |closest| batch::closest_to_points(&shape, &probes, closest),
         |i| shape.closest_point(probes[i]),
     );
     assert_batch(
@@ -224,7 +224,7 @@ fn rays_and_points_in_convoy_match_single_calls_on_awkward_meshes() {
                 |i| shape.cast_ray(&rays[i]),
             );
             assert_batch(
-                |closest| batch::closest_points(&shape, &probes, closest),
+                |closest| batch::closest_to_points(&shape, &probes, closest),
                 |i| shape.closest_point(probes[i]),
             );
         }

@@ -182,7 +182,7 @@ impl Scene {
             best(&|body| Some(body.cast_ray(&ray)?.t))
         );
         assert_eq!(
-            world.nearest(point, filter).map(|(id, closest)| (closest.distance, id)),
+            world.closest_point(point, filter).map(|(id, closest)| (closest.distance, id)),
             best(&|body| Some(body.closest_point(point)?.distance))
         );
         assert_eq!(

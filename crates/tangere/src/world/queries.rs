@@ -46,9 +46,9 @@ impl Filter {
         Self { sensors, ..self }
     }
 
-    /// This filter, leaving out one body.
+    /// This filter with another body to leave out. To leave out several, put them in one group.
     #[must_use]
-    pub fn without(self, body: BodyId) -> Self {
+    pub fn with_except(self, body: BodyId) -> Self {
         Self { except: Some(body), ..self }
     }
 }
@@ -83,8 +83,8 @@ impl World {
         self.best(&search, Target::of_shape(shape, &Aabb::EVERYTHING), filter, hit)
     }
 
-    /// The body that is nearest to a point, and where.
-    pub fn nearest(
+    /// The closest point among the bodies to a given one, and the body that it is on.
+    pub fn closest_point(
         &self,
         point: impl Into<[f64; 3]>,
         filter: Filter,

@@ -193,6 +193,7 @@ impl Grid {
     }
 
     /// A cell is cut from its corner at the lower x and z to the opposite one. Both halves face up.
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(super) fn corners(&self, id: u32) -> Corners {
         let across = self.cells()[0];
         let (column, row) = ((id / 2 % across) as usize, (id / 2 / across) as usize);
