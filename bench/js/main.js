@@ -17,7 +17,12 @@ const ROWS = [
 
 // The native rows and options come in the same arguments.
 const { values, positionals } = parseArgs({
-  options: { runs: { type: 'string' }, model: { type: 'string' }, alone: { type: 'boolean' } },
+  options: {
+    runs: { type: 'string' },
+    rounds: { type: 'string' },
+    model: { type: 'string' },
+    alone: { type: 'boolean' },
+  },
   strict: false,
 });
 
@@ -25,5 +30,7 @@ await init();
 for (const { name, goal, run } of ROWS) {
   if (positionals.length > 0 && !positionals.includes(name)) continue;
   console.log(`\n${name}, from JavaScript (goal: ${goal})`);
-  await run({ runs: Number(values.runs ?? 5), withPeers: !values.alone });
+  // Here contenders take turns in every run.
+  const runs = Number(values.runs ?? 5) * Number(values.rounds ?? 1);
+  await run({ runs, withPeers: !values.alone });
 }

@@ -51,17 +51,15 @@ impl Capsule {
     /// A plane between it and a triangle, for the price of a guess: square to the line from its axis
     /// to the triangle's box, or to the triangle, whichever leaves more room.
     fn first_plane(&self, center: Vec3, piece: &Piece) -> Plane {
-        let unknown = Plane { center, normal: Vec3::ZERO, clearance: f64::NEG_INFINITY };
+        let unknown =
+            Plane { center, normal: Vec3::ZERO, clearance: f64::NEG_INFINITY, is_measured: false };
         let Some([a, b, c]) = piece.sharp_corners() else { return unknown };
         let corners = [a - center, b - center, c - center];
         let along = |direction: Vec3| {
             let Some(normal) = direction.unit() else { return unknown };
             let nearest = Vec3::of(corners.map(|corner| corner.dot(normal))).smallest();
-            Plane {
-                center,
-                normal,
-                clearance: nearest - normal.dot(self.half_axis).abs() - self.radius,
-            }
+            let clearance = nearest - normal.dot(self.half_axis).abs() - self.radius;
+            Plane { normal, clearance, ..unknown }
         };
         let ([low, high], reach, across) =
             (span(&corners), self.half_axis.abs(), (b - a).cross(c - a));
@@ -110,6 +108,14 @@ struct Plane {
     center: Vec3,
     normal: Vec3,
     clearance: f64,
+    /// Whether it is the best plane from there, and not a guess.
+    is_measured: bool,
+}
+
+impl Plane {
+    fn measured(center: Vec3, gap: &Gap) -> Self {
+        Self { center, normal: gap.normal, clearance: gap.clearance, is_measured: true }
+    }
 }
 
 impl Obstacle<'_> {
@@ -120,7 +126,7 @@ impl Obstacle<'_> {
     }
 
     fn note(&self, center: Vec3, gap: Gap) -> Gap {
-        self.plane.set(Plane { center, normal: gap.normal, clearance: gap.clearance });
+        self.plane.set(Plane::measured(center, &gap));
         gap
     }
 }
@@ -283,8 +289,11 @@ impl<'a> Surroundings<'a> {
         let capsule = self.capsule.piece(center, radius);
         let stop = |obstacle: &Obstacle| {
             let pair = Pair::new(&capsule, &obstacle.piece);
-            let gap = pair.gap(Detail::Distance);
-            let (from_axis, approach) = (gap.clearance + radius, gap.normal.dot(motion));
+            // A move mostly starts where the touches have just been measured.
+            let plane = Some(obstacle.plane.get())
+                .filter(|plane| plane.is_measured && plane.center == center)
+                .unwrap_or_else(|| Plane::measured(center, &pair.gap(Detail::Distance)));
+            let (from_axis, approach) = (plane.clearance + radius, plane.normal.dot(motion));
             let allowed = match self.is_escaping {
                 true => (0.5 * from_axis).lesser(0.1 * skin),
                 false => (from_axis - 0.1 * skin)

@@ -73,15 +73,19 @@ fn segment_triangle([start, end]: [Vec3; 2], corners: &Corners) -> Option<Neares
         return None;
     }
     let over_nearer = over_face(nearer);
-    if over_nearer.is_some() && !crosses_plane {
-        return over_nearer;
+    if !crosses_plane {
+        let to_rim = |edge: &Edge| Nearest::new(nearer, edge.closest_to(nearer));
+        let best = over_nearer.or_else(|| face.edges.iter().map(to_rim).reduce(Nearest::nearer))?;
+        // Distance along the segment is convex, so an end from which it grows is the nearest point.
+        let (along, toward) = (further - nearer, best.second - nearer);
+        if over_nearer.is_some() || along.dot(toward) <= -SQUARE * along.length_squared() {
+            return Some(best);
+        }
     }
     let segment = Edge::new(start, end);
     let edges = face.edges.iter().map(|edge| segment.nearest(edge));
     let ends = over_nearer.into_iter().chain(over_face(further));
-    edges.chain(ends).reduce(|best, next| {
-        if next.distance_squared < best.distance_squared { next } else { best }
-    })
+    edges.chain(ends).reduce(Nearest::nearer)
 }
 
 /// The outward normal, the signed distance and the nearest point of a surface.

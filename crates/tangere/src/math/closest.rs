@@ -42,6 +42,14 @@ impl<L: Doubles> Nearest<L> {
     }
 }
 
+impl Nearest {
+    /// The earlier of equals.
+    #[inline(always)]
+    pub(crate) fn nearer(self, other: Self) -> Self {
+        if other.distance_squared < self.distance_squared { other } else { self }
+    }
+}
+
 impl<S: Simd> Nearest<f64x4<S>> {
     #[inline(always)]
     pub(crate) fn lane(&self, lane: usize) -> Nearest {
