@@ -206,7 +206,9 @@ export class World extends EventDispatcher<WorldEventMap> {
 
   /** The place that is nearest to a point, unless the world is empty. */
   closestPoint(point: Vec3Like, filter?: Filter): (Spot & { distance: number }) | null {
-    const found = this.query(filter, FILTER_KEYS, (core, bodies) => core.closestPoint(point, bodies));
+    const found = this.query(filter, FILTER_KEYS, (core, bodies) =>
+      core.closestPoint(point, bodies),
+    );
     if (found === null) return null;
     const { part, tree } = memberOf(found.body);
     return { ...spotOn(part, tree, found.triangle, found.point), distance: found.distance };
