@@ -102,7 +102,7 @@ function queries(all) {
     }
     for (const name of [
       'containsPoints',
-      'closestPoints',
+      'closestToPoints',
       'signedDistances',
       'castRays',
       'intersectsRays',
