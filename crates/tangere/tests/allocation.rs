@@ -69,3 +69,21 @@ fn a_world_stays_the_same_size_over_a_million_inserts_and_removals() {
     });
     assert!(counts.bytes_max < 200_000, "{counts:?}");
 }
+
+#[test]
+fn a_world_gives_back_the_pairs_of_a_crowded_frame() {
+    let (mut world, cube) = (World::new(), Shape::cuboid([1.0; 3]).unwrap());
+    let bodies: Vec<_> =
+        (0..1000).map(|_| world.insert(cube.clone(), Pose::IDENTITY).unwrap()).collect();
+    let counts = allocation_counter::measure(|| {
+        for spacing in [0.0, 2.0, 3.0] {
+            for (at, &body) in bodies.iter().enumerate() {
+                let place = [at as f64 * spacing, 1.0, 0.0];
+                world.set_pose(body, Pose::from_translation(place)).unwrap();
+            }
+            world.update();
+            assert_eq!(world.collisions().count(), if spacing == 0.0 { 499_500 } else { 0 });
+        }
+    });
+    assert!(counts.bytes_max > 4_000_000 && counts.bytes_current < 500_000, "{counts:?}");
+}

@@ -104,6 +104,7 @@ impl Bodies {
     /// Whether the body is there and can take the pose, as far as shows without reading it.
     #[inline(always)]
     pub(super) fn surely_takes<S: Simd>(&self, simd: S, id: BodyId, pose: &Pose) -> bool {
+        // The four lanes add up to what `Pose::is_modest` tests.
         let [a, b, c] = pose.packed(simd);
         let is_modest =
             (a.magnitude() + b.magnitude() + c.magnitude()).below(a.constant(MODEST / 4.0));

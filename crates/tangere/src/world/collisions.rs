@@ -8,6 +8,9 @@ use super::body::BodyId;
 use super::keys::{Key, differences, merged, sort_pairs};
 use crate::query::contact::Contact;
 
+/// The pairs that a list keeps room for, beyond those of the last update.
+const KEPT_ROOM: usize = 1024;
+
 /// Two bodies began or ceased to collide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -83,6 +86,20 @@ impl Collisions {
         }
         before.clear();
         self.spare = before;
+        // One crowded frame must not hold its memory for ever.
+        let enough = self.moving.len() + KEPT_ROOM;
+        [&mut self.moving, &mut self.spare, &mut self.scratch]
+            .into_iter()
+            .for_each(|list| trim(list, enough));
+        let events = self.events.len();
+        trim(&mut self.events, events + KEPT_ROOM);
+    }
+}
+
+fn trim<T>(list: &mut Vec<T>, enough: usize) {
+    if list.capacity() > 4 * enough {
+        list.truncate(enough);
+        list.shrink_to(enough);
     }
 }
 
