@@ -153,7 +153,7 @@ impl Tree {
     }
 }
 
-/// Up to `N` things to test side by side. Spare places repeat the first.
+/// Up to `N` things to test side by side. Spare places hold something that is safe to test.
 #[derive(Clone, Copy)]
 pub(crate) struct Group<T, const N: usize> {
     pub(crate) items: [T; N],

@@ -8,7 +8,7 @@ use super::aabb::Aabb;
 use super::lanes::Doubles;
 use super::range::MODEST;
 use super::vector::each_axis;
-use super::{Matrix, Vec3};
+use super::{Lanes, Mask, Matrix, Vec3};
 
 /// A position, rotation and scale. It may also mirror, shear and flatten.
 ///
@@ -128,6 +128,13 @@ impl Pose {
     #[inline(always)]
     pub(crate) fn is_modest(&self) -> bool {
         (self.linear.reach() + self.translation.abs()).sum() < MODEST
+    }
+
+    /// It implies [`Self::is_modest`], whose sum is that of the four lanes.
+    #[inline(always)]
+    pub(crate) fn is_surely_modest<S: Simd>(&self, simd: S) -> bool {
+        let [a, b, c] = self.packed(simd);
+        (a.magnitude() + b.magnitude() + c.magnitude()).below(a.constant(MODEST / 4.0)).all()
     }
 
     #[inline]

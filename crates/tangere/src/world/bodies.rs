@@ -10,9 +10,7 @@ use super::summary::Summary;
 use crate::bvh::MAX_ITEMS;
 use crate::error::{Error, ErrorKind};
 use crate::math::pose::Pose;
-use crate::math::range::MODEST;
 use crate::math::simd::prefetch;
-use crate::math::{Lanes, Mask};
 
 /// What checking an id and a pose reads of a place. These lie close together, unlike the bodies.
 #[derive(Clone, Copy)]
@@ -104,11 +102,7 @@ impl Bodies {
     /// Whether the body is there and can take the pose, as far as shows without reading it.
     #[inline(always)]
     pub(super) fn surely_takes<S: Simd>(&self, simd: S, id: BodyId, pose: &Pose) -> bool {
-        // The four lanes add up to what `Pose::is_modest` tests.
-        let [a, b, c] = pose.packed(simd);
-        let is_modest =
-            (a.magnitude() + b.magnitude() + c.magnitude()).below(a.constant(MODEST / 4.0));
-        self.ticket(id).is_some_and(|ticket| ticket.is_modest) & is_modest.all()
+        self.ticket(id).is_some_and(|ticket| ticket.is_modest) & pose.is_surely_modest(simd)
     }
 
     pub(super) fn insert(&mut self, body: Body) -> Result<BodyId, Error> {

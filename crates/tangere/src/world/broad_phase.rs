@@ -167,12 +167,12 @@ impl BroadPhase {
     }
 
     fn count_by_group(&self, bodies: &[u32]) -> Vec<usize> {
-        let mut counts = vec![0; self.groups.len()];
         if let [group] = &self.groups[..]
             && group.count == self.homes.len()
         {
             return vec![bodies.len()];
         }
+        let mut counts = vec![0; self.groups.len()];
         for &body in bodies {
             if let Home::In(number, _) = self.homes[body as usize] {
                 counts[number as usize] += 1;

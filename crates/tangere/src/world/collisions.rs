@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::World;
 use super::bodies::Bodies;
 use super::body::BodyId;
-use super::keys::{Key, differences, merged, sort_pairs};
+use super::keys::{Key, differences, merged, sort_keys};
 use crate::query::contact::Contact;
 
 /// The pairs that a list keeps room for, beyond those of the last update.
@@ -50,7 +50,7 @@ pub(super) struct Collisions {
 impl Collisions {
     /// `found` holds the colliding pairs that have a changed body.
     pub(super) fn replace(&mut self, mut found: Vec<Key>, bodies: &Bodies) {
-        sort_pairs(&mut found, bodies.summaries.len(), &mut self.scratch);
+        sort_keys(&mut found, bodies.summaries.len(), &mut self.scratch);
         let mut before = std::mem::replace(&mut self.moving, found);
         let count = before.len();
         for &body in &bodies.changed {
@@ -67,7 +67,7 @@ impl Collisions {
             }
         }
         if before.len() > count {
-            sort_pairs(&mut before, bodies.summaries.len(), &mut self.scratch);
+            sort_keys(&mut before, bodies.summaries.len(), &mut self.scratch);
         }
 
         self.events.clear();

@@ -33,7 +33,7 @@ const END: Key = Key(u64::MAX);
 ///
 /// They are dealt into about as many bins as there are pairs, by their first place. That needs no
 /// comparison, and leaves few bins out of order.
-pub(super) fn sort_pairs(keys: &mut Vec<Key>, places: usize, scratch: &mut Vec<Key>) {
+pub(super) fn sort_keys(keys: &mut Vec<Key>, places: usize, scratch: &mut Vec<Key>) {
     let shift = (places / (keys.len() + 1)).max(1).ilog2();
     let bin = |key: Key| key.places()[0] as usize >> shift;
     let (mut starts, mut total) = (vec![0; (places >> shift) + 2], 0);
@@ -113,7 +113,7 @@ mod tests {
                     .map(|_| Key::of(places - 1 - random.u32(..firsts), random.u32(..places)))
                     .collect();
                 let set = BTreeSet::from_iter(keys.clone());
-                sort_pairs(&mut keys, places as usize, &mut scratch);
+                sort_keys(&mut keys, places as usize, &mut scratch);
                 assert!(keys.iter().eq(&set));
                 (keys, set)
             });

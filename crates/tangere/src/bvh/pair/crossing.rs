@@ -11,7 +11,8 @@ use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
 
-use super::{Pairs, axis_weights};
+use super::{Pairs, axis_shares};
+use crate::bvh::columns::lane_numbers;
 use crate::bvh::frame::Frame;
 use crate::bvh::node::{Bounds, Child, Node, WIDTH};
 use crate::bvh::overlap::Transfer;
@@ -149,7 +150,7 @@ impl<'a, S: Simd> Crossing<'a, S> {
             cells |= u64::from(depths.simd_ge(0.0).bits()) << (WIDTH * row);
             item_rows |= u64::from(second.node.children[row].node().is_none()) << (WIDTH * row);
             // Positive floats order as their bits do. The lowest six give way to the cell.
-            let places = i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]) | (WIDTH * row) as i32;
+            let places = lane_numbers(simd) | (WIDTH * row) as i32;
             deepest = deepest.max((depths.bitcast::<i32x8<S>>() & !63) | places);
         }
         let items = item_rows * u64::from((!first.node.node_lanes(simd)).bits());
@@ -176,7 +177,7 @@ pub(crate) fn walk_crossings<S: Simd>(
             &Transfer::new(first_frame, second_frame),
             &Transfer::new(second_frame, first_frame),
         ],
-        weights: axis_weights([first_frame, second_frame]),
+        weights: axis_shares([first_frame, second_frame]),
         images: &mut const { [Node::EMPTY; 2] },
     };
     // Each with a cell to take first, if it has that.

@@ -49,7 +49,7 @@ pub(crate) fn walk_pairs<S: Simd>(
     mut visit: impl FnMut(Pairs) -> ControlFlow<(), f32>,
 ) -> ControlFlow<()> {
     let trees = [first, second];
-    let weights = axis_weights([first_frame, second_frame]);
+    let weights = axis_shares([first_frame, second_frame]);
     let mut stack = ArrayVec::<Opened<S>, { 2 * MAX_DEPTH }>::new();
     let (mut cutoff, mut pairs) = (Cutoff::new(limit), Pairs::new());
     let (mut side, mut node, mut other) = (0, Slot::TOP.node(), Slot::TOP);
@@ -106,7 +106,7 @@ fn open<S: Simd>(
 
 /// The lengths in the world of both trees' axes, as shares of the longest.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn axis_weights([first, second]: [&Frame; 2]) -> [Vec3<f32>; 2] {
+fn axis_shares([first, second]: [&Frame; 2]) -> [Vec3<f32>; 2] {
     let lengths = [first.axis_lengths(), second.axis_lengths()];
     let per_longest = 1.0 / lengths[0].max(lengths[1]).largest().greater(1e-300);
     [(lengths[0] * per_longest).single(), (lengths[1] * per_longest).single()]
